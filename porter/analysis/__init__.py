@@ -1,0 +1,1 @@
+"""Follows names and values through a whole project, without running it."""

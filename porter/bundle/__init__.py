@@ -1,0 +1,1 @@
+"""Reads the support code, and writes the part of it that a port needs."""

@@ -1,0 +1,1 @@
+"""Turns TensorFlow source into source for a target."""

@@ -1,0 +1,1 @@
+"""The source of port_support, the package that a port takes along."""

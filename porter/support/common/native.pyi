@@ -1,0 +1,1 @@
+from ..torch.native import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""Bookkeeping that needs no framework."""

@@ -1,0 +1,4 @@
+"""The versions that the original program was written for."""
+
+TENSORFLOW = (2, 22)
+KERAS = (2, 22)

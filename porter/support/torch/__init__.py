@@ -1,0 +1,5 @@
+"""TensorFlow's behaviour on PyTorch: this folder, laid over common/."""
+
+from pathlib import Path
+
+__path__.append(str(Path(__file__).parent.parent / "common"))
