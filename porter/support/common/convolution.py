@@ -1,0 +1,137 @@
+"""Convolutions in 1 to 3 dimensions, with TensorFlow's layouts and padding."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from ..plain.windows import is_channels_first, per_axis, resolve_padding, spans, transposed_sizes
+from .kinds import IntsLike, TensorLike
+from .layout import pad_axes, stack_windows, to_channels_first, to_channels_last
+from .native import F, Tensor, xp
+from .tensors import ints, tensors
+
+
+def _target_kernel(filters: Tensor) -> Tensor:
+    rank = filters.ndim - 2
+    return filters.permute(rank + 1, rank, *range(rank))
+
+
+def convolution(
+    input: TensorLike,
+    filters: TensorLike,
+    strides: IntsLike = None,
+    padding: Any = "VALID",
+    data_format: str | None = None,
+    dilations: IntsLike = None,
+    *,
+    bias: Tensor | None = None,
+) -> Tensor:
+    """`filters` is (*window, channels per group, outputs). Its shape sets the rank and the groups."""
+    x, filters = tensors(input, filters)
+    rank, first = filters.ndim - 2, is_channels_first(data_format)
+    if x.ndim > rank + 2:
+        folded = x.reshape([-1, *x.shape[-rank - 1 :]])
+        y = convolution(folded, filters, strides, padding, data_format, dilations, bias=bias)
+        return y.reshape([*x.shape[: -rank - 1], *y.shape[1:]])
+    if x.ndim != rank + 2 or x.shape[1 if first else -1] % filters.shape[-2]:
+        raise ValueError(f"filters of shape {tuple(filters.shape)} do not fit an input of {tuple(x.shape)}")
+    x = x if first else to_channels_first(x)
+    strides, dilations = per_axis(ints(strides), rank, first), per_axis(ints(dilations), rank, first)
+    pads = resolve_padding(padding, x.shape[2:], spans(filters.shape[:rank], dilations), strides, first)
+    if any(before != after for before, after in pads):
+        x, pads = pad_axes(x, pads), [(0, 0)] * rank
+    y = (F.conv1d, F.conv2d, F.conv3d)[rank - 1](
+        x,
+        _target_kernel(filters),
+        bias,
+        stride=strides,
+        padding=[before for before, _ in pads],
+        dilation=dilations,
+        groups=x.shape[1] // filters.shape[-2],
+    )
+    return y if first else to_channels_last(y)
+
+
+def conv_transpose(
+    input: TensorLike,
+    filters: TensorLike,
+    output_shape: IntsLike,
+    strides: IntsLike,
+    padding: Any = "SAME",
+    data_format: str | None = None,
+    dilations: IntsLike = None,
+) -> Tensor:
+    """`filters` is (*window, outputs, inputs). `output_shape` may be only the spatial sizes, or None."""
+    x, filters = tensors(input, filters)
+    rank, first = filters.ndim - 2, is_channels_first(data_format)
+    x = x if first else to_channels_first(x)
+    strides, dilations = per_axis(ints(strides), rank, first), per_axis(ints(dilations), rank, first)
+    window, shape = spans(filters.shape[:rank], dilations), ints(output_shape)
+    sizes, pads = transposed_sizes(shape, x.shape[2:], window, strides, padding, first)
+    channels = shape[1 if first else -1] if shape and len(shape) > rank else filters.shape[-2]
+    transposed = getattr(F, f"conv_transpose{rank}d", None) or getattr(F, f"conv{rank}d_transpose")
+    y = transposed(
+        x, _target_kernel(filters), stride=strides, dilation=dilations, groups=channels // filters.shape[-2]
+    )
+    y = pad_axes(y, [(0, max(pad[0] + size - got, 0)) for pad, size, got in zip(pads, sizes, y.shape[2:])])
+    y = y[:, :, *(slice(before, before + size) for (before, _), size in zip(pads, sizes))]
+    return y if first else to_channels_last(y)
+
+
+def depthwise_conv(
+    input: TensorLike,
+    filter: TensorLike,
+    strides: IntsLike,
+    padding: Any,
+    data_format: str | None = None,
+    dilations: IntsLike = None,
+) -> Tensor:
+    """`filter` is (*window, channels, multiplier)."""
+    x, kernel = tensors(input, filter)
+    return convolution(
+        x, kernel.reshape([*kernel.shape[:-2], 1, -1]), strides, padding, data_format, dilations
+    )
+
+
+def separable_conv(
+    input: TensorLike,
+    depthwise_filter: TensorLike,
+    pointwise_filter: TensorLike,
+    strides: IntsLike,
+    padding: Any,
+    data_format: str | None = None,
+    dilations: IntsLike = None,
+) -> Tensor:
+    spread = depthwise_conv(input, depthwise_filter, strides, padding, data_format, dilations)
+    return convolution(spread, pointwise_filter, data_format=data_format)
+
+
+def dilation2d(
+    input: TensorLike,
+    filters: TensorLike,
+    strides: IntsLike,
+    padding: str,
+    data_format: str = "NHWC",
+    dilations: IntsLike = None,
+) -> Tensor:
+    """Greyscale dilation: the largest sum of a cell and its filter value."""
+    if data_format != "NHWC":
+        raise ValueError("dilation2d and erosion2d take only NHWC")
+    x, filters = tensors(input, filters)
+    steps, rates = per_axis(ints(strides), 2), per_axis(ints(dilations), 2)
+    sums = stack_windows(x, filters.shape[:2], steps, rates, padding, -math.inf)
+    sums = sums + filters.reshape([-1, filters.shape[-1]])
+    return xp.take_along_dim(sums, xp.argmax(sums, 3).unsqueeze(3), 3).squeeze(3)
+
+
+def erosion2d(
+    value: TensorLike,
+    filters: TensorLike,
+    strides: IntsLike,
+    padding: str,
+    data_format: str = "NHWC",
+    dilations: IntsLike = None,
+) -> Tensor:
+    x, filters = tensors(value, filters)
+    return -dilation2d(-x, xp.flip(filters, [0, 1]), strides, padding, data_format, dilations)
