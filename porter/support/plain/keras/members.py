@@ -1,0 +1,277 @@
+"""The weights, layers and metrics that a layer holds, in the order that each version of Keras lists them."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..shapes import TensorShape
+from ..tracking import restore_deferred
+from .calls import CONTEXT
+from .host import Host, Tensor, Variable
+from .settings import Policy, global_policy, is_keras3
+
+_SERIALS = itertools.count()
+
+
+class LayerState:
+    """All that Keras knows of a layer, kept apart so that no attribute of a subclass can collide with it."""
+
+    def __init__(self) -> None:
+        self.serial = next(_SERIALS)
+        self.name = ""
+        self.trainable = True
+        self.policy: Policy = global_policy()
+        self.autocast = True
+        self.mode: bool | None = None  # set by the target's own train() and eval()
+        self.arguments: dict[type, dict[str, Any]] = {}  # of each constructor, outermost first
+        self.attributes: dict[str, Any] = {}  # those that hold, or may come to hold, members
+        self.attached: list[Any] = []  # members that are not weights, in the order they were attached
+        self.weights: list[tuple[Variable, bool]] = []  # with whether each was made to be trained
+        self.regularizers: list[tuple[Variable, Any]] = []
+        self.activity_regularizer: Any = None
+        self.loss_functions: list[Callable[[], Tensor]] = []
+        self.losses: list[Tensor] = []  # of the latest call
+        self.added_metrics: dict[str, Any] = {}
+        self.initial_weights: Any = None
+        self.batch_input_shape: TensorShape | None = None
+        self.build_shape: Any = None
+        self.output_shape: Any = None
+        self.calls: list[Any] = []  # on symbolic tensors
+        self.owner: Any = None  # the Sequential that can make such a call when one is asked for
+
+
+def unique(items: Iterable[Any]) -> list[Any]:
+    return list({id(item): item for item in items}.values())
+
+
+def is_metric(value: Any) -> bool:
+    return hasattr(type(value), "update_state") and hasattr(type(value), "result")
+
+
+def _contents(value: Any) -> Iterator[Any]:
+    if isinstance(value, Mapping):
+        value = [value[key] for key in (value if is_keras3() else sorted(value, key=_sort_key))]
+    if isinstance(value, (list, tuple)):
+        for item in value:
+            yield from _contents(item)
+    else:
+        yield value
+
+
+def _sort_key(key: Any) -> tuple[bool, Any]:
+    return (False, key) if isinstance(key, (int, float)) else (True, str(key))
+
+
+class Members:
+    _host: Host
+    _keras: LayerState
+    _children_first = False  # as a Keras 2 model lists its weights
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        layer = super().__new__(cls)
+        layer.__dict__["_keras"] = LayerState()
+        return layer
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        state = self._keras
+        holds = isinstance(value, (list, dict)) or any(map(self._is_member, _contents(value)))
+        if (holds or name in state.attributes) and not isinstance(getattr(type(self), name, None), property):
+            self._attach_contents()
+            self._forget(name, value)
+            if holds and name not in self._untracked:
+                state.attributes[name] = getattr(self, name)
+                self._attach(_contents(state.attributes[name]))
+                restore_deferred(self)
+
+    def __delattr__(self, name: str) -> None:
+        super().__delattr__(name)
+        self._forget(name, None)
+
+    _untracked: frozenset[str] = frozenset({"input_spec"})
+
+    def _is_member(self, value: Any) -> bool:
+        return self._host.is_variable(value) or self._host.is_module(value) or is_metric(value)
+
+    def _forget(self, name: str, successor: Any) -> None:
+        state = self._keras
+        old = state.attributes.pop(name, None)
+        if self._host.is_variable(old) and not any(old is held for held in self._held()):
+            heir = [successor] if self._host.is_variable(successor) else []
+            state.weights = [
+                (kept, trained)
+                for weight, trained in state.weights
+                for kept in (heir if weight is old else [weight])
+            ]
+
+    def _held(self) -> Iterator[Any]:
+        return _contents(list(self._keras.attributes.values()))
+
+    def _attach(self, values: Iterable[Any]) -> None:
+        state = self._keras
+        known = {id(member) for member in (*state.attached, *(weight for weight, _ in state.weights))}
+        for value in values:
+            if id(value) not in known and self._is_member(value):
+                known.add(id(value))
+                if self._host.is_variable(value):
+                    state.weights.append((value, self._host.is_trainable(value)))
+                else:
+                    state.attached.append(value)
+
+    def _attach_contents(self) -> None:
+        """Take note of what was put into lists and dicts since they were assigned."""
+        held = [value for value in self._keras.attributes.values() if isinstance(value, (list, Mapping))]
+        if held:
+            found = [value for value in _contents(held) if self._is_member(value)]
+            self._attach(sorted(found, key=lambda x: x._keras.serial if isinstance(x, Members) else -1))
+
+    def _adopt_loose_weights(self) -> None:
+        """Give an attribute to each weight that has none, so that the target knows of it too."""
+        held = {id(value) for value in self._held()}
+        for place, (weight, _) in enumerate(list(self._keras.weights)):
+            if id(weight) not in held:
+                setattr(self, f"_weight_{place}", weight)
+
+    def _members(self) -> list[Any]:
+        """The layers, modules and metrics directly inside."""
+        if not self._keras.attributes:
+            return []
+        is_variable = self._host.is_variable
+        held = unique(value for value in self._held() if not is_variable(value) and self._is_member(value))
+        if len(held) < 2 or not is_keras3():
+            return held
+        self._attach_contents()
+        places = {id(member): place for place, member in enumerate(self._keras.attached)}
+        return sorted(held, key=lambda member: places[id(member)])
+
+    def _sublayers(self) -> list[Any]:
+        return [member for member in self._members() if isinstance(member, Members) and not is_metric(member)]
+
+    def _all_layers(self) -> list[Any]:
+        return unique([self, *(inner for layer in self._sublayers() for inner in layer._all_layers())])
+
+    def _own_weights(self, trained: bool) -> list[Variable]:
+        self._attach_contents()
+        return [weight for weight, flag in self._keras.weights if flag == trained]
+
+    def _gather(self, own: list[Variable], attribute: str) -> list[Variable]:
+        members = [m for m in self._members() if self._children_first or not is_metric(m)]
+        if is_keras3():
+            members = self._sublayers()
+        inner = [weight for member in members for weight in _weights_of(self._host, member, attribute)]
+        return unique(inner + own if self._children_first and not is_keras3() else own + inner)
+
+    @property
+    def weights(self) -> list[Variable]:
+        if is_keras3() or self._children_first:
+            return self._gather(self._own_weights(True) + self._own_weights(False), "weights")
+        return self.trainable_weights + self.non_trainable_weights
+
+    @property
+    def trainable_weights(self) -> list[Variable]:
+        if not self._keras.trainable:
+            return []
+        if is_keras3():
+            return [weight for weight in self.weights if self._host.is_trainable(weight)]
+        return self._gather(self._own_weights(True), "trainable_weights")
+
+    @property
+    def non_trainable_weights(self) -> list[Variable]:
+        if is_keras3():
+            return [w for w in self.weights if not (self._keras.trainable and self._host.is_trainable(w))]
+        fixed = self._gather(self._own_weights(False), "non_trainable_weights")
+        if self._keras.trainable:
+            return fixed
+        if self._children_first:
+            return unique(self._gather(self._own_weights(True), "trainable_weights") + fixed)
+        return self._gather(self._own_weights(True) + self._own_weights(False), "weights")
+
+    @property
+    def variables(self) -> list[Variable]:
+        return self.weights
+
+    @property
+    def trainable_variables(self) -> list[Variable]:
+        return self.trainable_weights
+
+    @property
+    def non_trainable_variables(self) -> list[Variable]:
+        return self.non_trainable_weights
+
+    @property
+    def trainable(self) -> bool:
+        return self._keras.trainable
+
+    @trainable.setter
+    def trainable(self, value: bool) -> None:
+        for layer in self._all_layers():
+            layer._set_own_trainable(bool(value))
+
+    def _set_own_trainable(self, value: bool) -> None:
+        self._keras.trainable = value
+        for weight in self._own_weights(True):
+            if is_keras3():
+                self._host.set_trainable(weight, value)
+            self._host.freeze(weight, not value)
+
+    def get_weights(self) -> list[np.ndarray]:
+        return [self._host.numpy(weight) for weight in self.weights]
+
+    def set_weights(self, weights: Sequence[Any]) -> None:
+        mine, name = self.weights, self._keras.name
+        if len(weights) != len(mine):
+            raise ValueError(f"layer {name!r} has {len(mine)} weights, but {len(weights)} were given")
+        for weight, value in zip(mine, weights):
+            wanted, given = tuple(weight.shape), tuple(getattr(value, "shape", None) or np.shape(value))
+            if wanted != given:
+                raise ValueError(f"layer {name!r} has a weight of shape {wanted}, but {given} was given")
+        for weight, value in zip(mine, weights):
+            self._host.assign(weight, value)
+            if CONTEXT.saved is not None:
+                CONTEXT.saved.pop(id(weight), None)
+
+    def count_params(self) -> int:
+        if not getattr(self, "built", False):
+            raise ValueError(f"layer {self._keras.name!r} has no weights yet: call or build it first")
+        return count_elements(self.weights)
+
+    @property
+    def metrics(self) -> list[Any]:
+        return self._inner_metrics()
+
+    def _inner_metrics(self) -> list[Any]:
+        found = []
+        for layer in self._all_layers():
+            found += [*filter(is_metric, layer._members()), *layer._keras.added_metrics.values()]
+        return unique(found)
+
+    @property
+    def losses(self) -> list[Tensor]:
+        layers = self._all_layers()
+        if is_keras3():
+            penalties = {id(w): penalty for layer in layers for w, penalty in layer._keras.regularizers}
+            trained = [w for w in self.trainable_weights if id(w) in penalties] if penalties else []
+            added = [loss for layer in layers for loss in layer._keras.losses]
+            return added + [penalties[id(weight)](weight) for weight in trained]
+        found = []
+        for state in (layer._keras for layer in layers):
+            found += state.losses
+            found += [penalty(weight) for weight, penalty in state.regularizers]
+            found += [loss for function in state.loss_functions if (loss := function()) is not None]
+        return [self._host.tensor(loss) for loss in found]
+
+
+def _weights_of(host: Host, member: Any, attribute: str) -> list[Variable]:
+    if isinstance(member, Members):
+        return getattr(member, attribute)
+    wanted = {"weights": (True, False), "trainable_weights": (True,), "non_trainable_weights": (False,)}
+    weights = member.variables if hasattr(member, "variables") else member.parameters()
+    return [weight for weight in weights if host.is_trainable(weight) in wanted[attribute]]
+
+
+def count_elements(weights: Iterable[Variable]) -> int:
+    return sum(int(np.prod(tuple(weight.shape))) for weight in weights)
