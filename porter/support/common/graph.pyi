@@ -1,0 +1,1 @@
+from ..torch.graph import *  # noqa: F403

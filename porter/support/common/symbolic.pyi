@@ -1,0 +1,1 @@
+from ..torch.symbolic import *  # noqa: F403

@@ -1,0 +1,34 @@
+"""What the graph asks of the framework that does its arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Backend:
+    tensor_class: type
+    tensor: Callable[[Any, Any], Any]  # (value, dtype or None)
+    to_numpy: Callable[[Any], Any]
+    as_dtype: Callable[[Any], Any]
+    dtype_name: Callable[[Any], str]
+    binary: Callable[[Any, str, Any], Any]  # (x, "+", y)
+    getitem: Callable[[Any, Any], Any]
+    copy: Callable[[Any], Any]  # a copy that gradients flow through
+    detach: Callable[[Any], Any]
+    watch: Callable[[Any], Any]  # the same value, as one that can be differentiated by
+    recording: Callable[[int], AbstractContextManager[Any]]  # for derivatives up to that order
+    variable: Callable[[Any, bool, str], Any]  # (value, trainable, name)
+    assign: Callable[[Any, Any], Any]
+    stack: Callable[[list[Any]], Any]
+    # Runs a call on large inputs without computing it, or raises. `Blank`s stand for the inputs.
+    sketch: Callable[[Callable[[list[Any]], Any], list[Any]], Any] | None = None
+    call_layer: Callable[[Any, Any, Any], Any] | None = None  # records a Keras layer's call
+
+    def is_tensor(self, value: Any) -> bool:
+        return isinstance(value, (self.tensor_class, np.ndarray))
