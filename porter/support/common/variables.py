@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
+import math
 import weakref
 from typing import Any
 
+from ..plain.modules import NAME_SCOPES
 from .dtypes import is_complex, is_floating
-from .kinds import DTypeLike, TensorLike
+from .kinds import DTypeLike, TensorFunction, TensorLike
 from .native import Variable, nn, overwrite, xp
+from .operators import getitem
 from .tensors import tensor
 
 LIVE_VARIABLES: weakref.WeakValueDictionary[int, Variable] = weakref.WeakValueDictionary()
 
 
 def variable(
-    initial_value: TensorLike, trainable: bool | None = None, name: str | None = None, dtype: DTypeLike = None
+    initial_value: TensorLike,
+    trainable: bool | None = None,
+    name: str | None = None,
+    dtype: DTypeLike = None,
+    constraint: TensorFunction | None = None,
 ) -> Variable:
     value = tensor(initial_value() if callable(initial_value) else initial_value, dtype)
     trainable = True if trainable is None else bool(trainable)
     differentiable = is_floating(value.dtype) or is_complex(value.dtype)
     created = nn.Parameter(value.detach().clone(), requires_grad=trainable and differentiable)
-    created.tf_name = f"{name or 'Variable'}:0"
+    created.tf_name = f"{NAME_SCOPES[-1]}{name or 'Variable'}:0"
     created.tf_trainable = trainable
+    created.constraint = constraint
     LIVE_VARIABLES[id(created)] = created
     return created
 
@@ -53,3 +61,13 @@ def assign_add(ref: Variable, delta: TensorLike) -> Variable:
 
 def assign_sub(ref: Variable, delta: TensorLike) -> Variable:
     return assign(ref, ref.detach() - tensor(delta, ref.dtype))
+
+
+def assign_slice(ref: Variable, index: Any, value: TensorLike) -> Variable:
+    """`ref[index].assign(value)`."""
+    places = getitem(xp.arange(math.prod(ref.shape)).reshape(ref.shape), index)
+    value = xp.broadcast_to(tensor(value, ref.dtype).detach(), places.shape)
+    changed = ref.detach().reshape([-1]).clone()
+    if math.prod(places.shape):
+        changed[places.reshape([-1])] = value.reshape([-1])
+    return assign(ref, changed.reshape(ref.shape))

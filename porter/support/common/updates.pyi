@@ -1,0 +1,1 @@
+from ..torch.updates import *  # noqa: F403

@@ -1,0 +1,152 @@
+"""What gradients and tapes need of Paddle's autograd."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+import paddle
+
+from .native import Tensor
+
+HAS_CLOCK = False
+_COPYING: list[bool] = []
+
+
+def differentiate(
+    outputs: list[Tensor], inputs: list[Any], seeds: list[Tensor | None], retain: bool, create: bool
+) -> list[Tensor | None]:
+    try:
+        return paddle.grad(outputs, inputs, seeds, retain or create, create, allow_unused=True)
+    except RuntimeError as error:
+        if not create or "doesn't have any grad op" not in str(error):
+            raise
+        missing = str(error).partition(" If you")[0]
+
+    def refuse(*upstream: Tensor) -> None:
+        raise NotImplementedError(f"Paddle cannot differentiate this gradient again: {missing}")
+
+    # The higher order is often never asked for, so complain only when it is.
+    links = outputs + [seed for seed in seeds if seed is not None]
+    found = paddle.grad(outputs, inputs, seeds, True, False, allow_unused=True)
+    return [None if item is None else with_backward([item], links, refuse)[0] for item in found]
+
+
+def handle_of(value: Tensor) -> Any:
+    """What stands for the present uses of `value` in `differentiate`, even after it is renewed."""
+    return value._new_shared_tensor()
+
+
+def node_of(handle: Any) -> Any:
+    return handle.grad_fn
+
+
+def key_of(node: Any) -> Any:
+    return node.node_ptr()
+
+
+def next_nodes(node: Any) -> list[Any]:
+    return [following for following in node.next_functions if following is not None]
+
+
+def renew_leaf(leaf: Tensor) -> None:
+    """Give a leaf a new gradient accumulator, so that its earlier uses no longer lead to it."""
+    leaf.detach_()
+    leaf.stop_gradient = False
+
+
+def renew_inner(value: Tensor) -> Any:
+    """Make a computed tensor a copy of its former self, and return a handle of that."""
+    former = value._new_shared_tensor()
+    value.detach_()
+    value._set_impl(paddle.zeros_like(former))
+    value.add_(former)
+    return former
+
+
+def was_read(leaf: Tensor) -> bool:
+    raise NotImplementedError("Paddle cannot tell which variables a tape has read: list them yourself")
+
+
+def clock() -> int:
+    """Paddle does not number its ops."""
+    return 0
+
+
+def made_during(value: Tensor, spans: Sequence[range]) -> bool:
+    return True
+
+
+def confined(
+    outputs: list[Tensor], spans: Sequence[range], watched: list[tuple[Tensor, int]]
+) -> AbstractContextManager[Any]:
+    """Nothing to do here: `renew_inner` has set the earlier uses of a watched tensor apart."""
+    return nullcontext()
+
+
+@contextmanager
+def saving_copies() -> Iterator[None]:
+    """Make ops keep copies for their gradients, which a later update of a variable leaves alone."""
+    hooks = paddle.autograd.saved_tensors_hooks(lambda value: value.detach().clone(), lambda value: value)
+    # Paddle's hooks do not nest: leaving the inner ones would remove the outer ones too.
+    with nullcontext() if _COPYING else hooks:
+        _COPYING.append(True)
+        try:
+            yield
+        finally:
+            _COPYING.pop()
+
+
+def take_rows(params: Tensor, indices: Tensor, notify: Callable[[Tensor], bool] | None) -> Tensor:
+    """`params[indices]` for a vector of indices. `notify` is shown the gradient of the result."""
+    rows = paddle.gather(params, indices)
+    if notify is not None and not rows.stop_gradient:
+
+        def show(found: Tensor) -> None:
+            notify(found.detach().clone() if found.stop_gradient else found)
+
+        rows.register_hook(show)
+    return rows
+
+
+def readers(outputs: list[Tensor], inputs: list[Any]) -> list[int] | None:
+    """How many of the ops behind `outputs` read each input."""
+    counts = Counter(output.grad_fn.node_ptr() for output in outputs)
+    pending = list({output.grad_fn.node_ptr(): output.grad_fn for output in outputs}.values())
+    while pending:
+        for node in next_nodes(pending.pop()):
+            key = node.node_ptr()
+            counts[key] += 1
+            if counts[key] == 1:
+                pending.append(node)
+    return [counts[handle.grad_fn.node_ptr()] for handle in inputs]
+
+
+class _CustomGradient(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx: Any, rule: Callable[..., Any], values: Callable[[], Any], *inputs: Tensor) -> Any:
+        ctx.rule = rule
+        ctx.inputs = [None if item.stop_gradient else (item.shape, item.dtype) for item in inputs]
+        return tuple(value.detach().clone() for value in values())
+
+    @staticmethod
+    def backward(ctx: Any, *upstream: Tensor) -> Any:
+        # Paddle wants None for exactly the inputs that take no gradient.
+        return tuple(
+            None if form is None else paddle.zeros(*form) if found is None else found
+            for form, found in zip(ctx.inputs, ctx.rule(*upstream))
+        )
+
+
+def with_backward(outputs: list[Tensor], inputs: list[Tensor], backward: Callable[..., Any]) -> list[Tensor]:
+    """Copies of `outputs`, whose gradient for `inputs` is what `backward` returns."""
+    # Passed as a list, the outputs would count as inputs.
+    made = _CustomGradient.apply(backward, lambda: outputs, *inputs)
+    return [made] if isinstance(made, paddle.Tensor) else list(made)
+
+
+def recomputed(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Keep the activations: Paddle's own recompute does not work with `paddle.grad`."""
+    return function(*args, **kwargs)
