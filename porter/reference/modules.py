@@ -57,6 +57,15 @@ def _missing(name: str, row: Row | None) -> str:
     return f"the reference has no {name}" + (f": {row.unsupported}" if row and row.unsupported else "")
 
 
+def _moved_parameters(row: Row | None, own: list[str], dropped: set[str]) -> list[str]:
+    """The row's positional parameters, with "" for the leading ones that the function has in place."""
+    declared = row.signature.positional if row and row.signature else []
+    for place, name in enumerate(declared):
+        if name in dropped or (name in own and own.index(name) != place):
+            return [""] * place + declared[place:]
+    return []
+
+
 @functools.cache
 def _served(name: str, row: Row | None) -> Callable[..., Any]:
     """Wrap a function so that it takes the row's older keywords and `name`, and can be deferred."""
@@ -71,14 +80,21 @@ def _served(name: str, row: Row | None) -> Callable[..., Any]:
     renamed = {old: new for old, new in row.renamed.items() if old not in parameters} if row else {}
     declared = row.signature.parameters.values() if row and row.signature else ()
     dropped = {"name", *(p.name for p in declared if p.role == "ignored")} - set(parameters)
+    positional = _moved_parameters(row, list(parameters), dropped) if most < sys.maxsize else []
 
     @functools.wraps(function)
     def served(*args: Any, **kwargs: Any) -> Any:
+        if moved := {key: value for key, value in zip(positional, args) if key}:
+            args, kwargs = args[: positional.count("")], moved | kwargs
         given_name = kwargs.get("name")
         if len(args) == most + 1 and isinstance(args[-1], str | None):
             args, given_name = args[:-1], args[-1]
         if kwargs:
-            kwargs = {renamed.get(key, key): value for key, value in kwargs.items() if key not in dropped}
+            kwargs = {
+                renamed.get(key, key): value
+                for key, value in kwargs.items()
+                if key not in dropped and not (key in renamed and value is None)
+            }
         return dispatch(name, function, args, kwargs, given_name) if defer else function(*args, **kwargs)
 
     return served
@@ -148,11 +164,14 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """A namespace has no code to run."""
 
 
-def install(v1: bool = False, keras3: bool = False) -> None:
-    """Serve TensorFlow and Keras from the reference for the rest of this process."""
+def install(v1: bool = False, keras3: bool = False, graph: bool | None = None) -> None:
+    """Serve TensorFlow and Keras from the reference for the rest of this process.
+
+    With `graph`, which defaults to `v1`, ops build a graph from the start.
+    """
     roots = load_table().roots
     for name in [name for name in sys.modules if name.partition(".")[0] in roots]:
         del sys.modules[name]
     sys.meta_path.insert(0, _Importer(v1, keras3))
-    if v1:
+    if v1 if graph is None else graph:
         namespace("tensorflow.compat.v1").disable_eager_execution()
