@@ -53,6 +53,27 @@ def convolution(
     return y if first else to_channels_last(y)
 
 
+def conv1d(
+    input: TensorLike,
+    filters: TensorLike,
+    stride: IntsLike,
+    padding: str,
+    data_format: str | None = None,
+    dilations: IntsLike = None,
+) -> Tensor:
+    return convolution(input, filters, stride, padding, data_format, dilations)
+
+
+def atrous_conv2d(value: TensorLike, filters: TensorLike, rate: int, padding: str) -> Tensor:
+    return convolution(value, filters, 1, padding, dilations=rate)
+
+
+def atrous_conv2d_transpose(
+    value: TensorLike, filters: TensorLike, output_shape: IntsLike, rate: int, padding: str
+) -> Tensor:
+    return conv_transpose(value, filters, output_shape, 1, padding, dilations=rate)
+
+
 def conv_transpose(
     input: TensorLike,
     filters: TensorLike,

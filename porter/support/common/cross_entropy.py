@@ -20,7 +20,7 @@ def softmax_cross_entropy_with_logits(
     if not logits.requires_grad:
         return loss
     # Zero in value. Its gradient is the softmax times what the labels lack of one.
-    normaliser = (logits - log_p).mean(axis)
+    normaliser = (xp.exp(log_p.detach()) * (logits - log_p)).sum(axis)
     return loss + (1 - labels.detach().sum(axis)) * (normaliser - normaliser.detach())
 
 

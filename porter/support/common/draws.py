@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
-from ..plain.streams import active_stream
+from ..plain.streams import active_stream, stateless
 from .native import TARGET, DType, Tensor, convert, from_array, to_array, xp
+
+
+def seeded(seed: int | None) -> AbstractContextManager[None]:
+    """Draws in the block start from `seed`, and leave the global stream alone. None has no effect."""
+    return nullcontext() if seed is None else stateless(seed)
 
 
 def _unit(shape: Sequence[int], dtype: DType) -> Tensor:
@@ -57,7 +63,7 @@ def draw_permutation(count: int) -> list[int]:
     return xp.randperm(count).tolist() if count else []
 
 
-def draw_seed() -> int:
+def host_seed() -> int:
     """The seed of a numpy stream, for distributions that are sampled on the host."""
     return int(to_array(draw_integers([1], 0, 2**31 - 1, xp.int64))[0])
 

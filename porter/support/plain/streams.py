@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from .seeds import SEEDS
+
 
 class _Active(threading.local):
     stream: np.random.Generator | None = None
 
 
 _ACTIVE = _Active()
-_GLOBAL_SEED: list[int] = []
 _OP_STREAMS: dict[int, np.random.Generator] = {}
 
 
@@ -23,12 +24,16 @@ def active_stream() -> np.random.Generator | None:
     return _ACTIVE.stream
 
 
+def _seed_words(seed: Any) -> list[int]:
+    seed = seed.tolist() if hasattr(seed, "tolist") else seed
+    if isinstance(seed, (list, tuple)):
+        return [word for part in seed for word in _seed_words(part)]
+    return [int(seed) % 2**32, int(seed) // 2**32 % 2**32]
+
+
 def new_stream(*seeds: Any) -> np.random.Generator:
     """A stream from ints, or from lists, arrays or tensors of them."""
-    parts = [
-        np.ravel(seed.tolist() if hasattr(seed, "tolist") else [*map(int, np.ravel(seed))]) for seed in seeds
-    ]
-    return np.random.default_rng([int(part) % 2**64 for seed in parts for part in seed])
+    return np.random.default_rng(_seed_words(seeds))
 
 
 @contextmanager
@@ -45,7 +50,7 @@ def op_seed(seed: int | None) -> AbstractContextManager[None]:
     if seed is None:
         return nullcontext()
     if (seed := int(seed)) not in _OP_STREAMS:
-        _OP_STREAMS[seed] = new_stream(seed, *_GLOBAL_SEED)
+        _OP_STREAMS[seed] = new_stream(seed, SEEDS["global"] or 0)
     return drawing_from(_OP_STREAMS[seed])
 
 
@@ -55,5 +60,5 @@ def stateless(seed: Any) -> AbstractContextManager[None]:
 
 
 def restart(global_seed: int | None) -> None:
-    _GLOBAL_SEED[:] = [] if global_seed is None else [int(global_seed)]
+    SEEDS["global"] = global_seed
     _OP_STREAMS.clear()
