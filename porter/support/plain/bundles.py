@@ -16,7 +16,7 @@ import numpy as np
 from .damage import BadFileError, crc32c, masked
 from .errors import NotFoundError
 from .files import as_bytes, atomic_path, local_path
-from .messages import message, parse_message, shape_message
+from .messages import message, parse_message, shape_message, tensor_values
 from .sorted_tables import is_table, read_table, read_varints, varint, write_table
 from .stored_dtypes import (
     DTYPE_NAMES,
@@ -28,14 +28,6 @@ from .stored_dtypes import (
 )
 
 _CHUNK = 1 << 23
-_OLD_FIELDS = {
-    "float32": "float_val",
-    "float64": "double_val",
-    "int64": "int64_val",
-    "bool": "bool_val",
-    "float16": "half_val",
-    "string": "string_val",
-}
 
 
 def _old_files(prefix: str) -> list[str]:
@@ -175,13 +167,9 @@ class BundleReader:
 
     def _read_old(self, name: str, key: bytes, path: str) -> np.ndarray:
         record = next((value for found, value in read_table(path, key) if found == key), b"")
-        values = getattr(
-            parse_message("SavedSlices", record, path).data.data,
-            _OLD_FIELDS.get(self.dtypes[name], "int_val"),
-        )
-        if self.dtypes[name] == "float16":
-            return np.array(values, np.uint16).view(np.float16)
-        return np.array(values, storage_dtype(self.dtypes[name]))
+        data = parse_message("SavedSlices", record, path).data.data
+        data.dtype = dtype_number(self.dtypes[name])
+        return tensor_values(data)
 
     def _read_entry(self, name: str, entry: Any) -> np.ndarray:
         shape, dtype = [dim.size for dim in entry.shape.dim], storage_dtype(self.dtypes[name])

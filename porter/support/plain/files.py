@@ -21,9 +21,13 @@ from .errors import (
 from .strings import StringTensor
 
 
+def _unwrapped(value: Any) -> Any:
+    return np.asarray(value, object).item() if hasattr(value, "__array__") else value
+
+
 def local_path(path: Any) -> str:
     """A path as text, from text, bytes, a Path or a string tensor."""
-    text = os.fsdecode(path.item() if isinstance(path, np.ndarray) else path).removeprefix("file://")
+    text = os.fsdecode(_unwrapped(path)).removeprefix("file://")
     if text.partition("://")[0] in ("gs", "s3", "hdfs", "ram"):
         raise NotImplementedError(f"{text}: only local files are ported; copy it here or mount the bucket")
     return text
@@ -33,9 +37,7 @@ def local_paths(paths: Any) -> list[str]:
     """One path, or any list, array or string tensor of them."""
     if isinstance(paths, (list, tuple)):
         return [found for path in paths for found in local_paths(path)]
-    return [
-        local_path(path) for path in (np.asarray(paths).flat if isinstance(paths, np.ndarray) else [paths])
-    ]
+    return [local_path(path) for path in (np.asarray(paths).flat if hasattr(paths, "__array__") else [paths])]
 
 
 @contextlib.contextmanager
@@ -70,7 +72,7 @@ def atomic_path(path: Any) -> Iterator[str]:
 
 
 def as_bytes(text: Any) -> bytes:
-    text = text.item() if isinstance(text, np.ndarray) else text
+    text = _unwrapped(text)
     return text.encode() if isinstance(text, str) else bytes(text)
 
 

@@ -117,7 +117,7 @@ class KerasFile:
             self.config = json.loads(archive.read("config.json"))
             self.training_config = self.config.get("compile_config") or None
             self.keras_version = json.loads(archive.read("metadata.json")).get("keras_version")
-            weights = stack.enter_context(tempfile.TemporaryFile())
+            weights = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             with archive.open(_WEIGHTS) as packed:
                 shutil.copyfileobj(packed, weights, 1 << 20)
         return weights

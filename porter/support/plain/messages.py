@@ -5,7 +5,11 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+import numpy as np
+
 from .damage import BadFileError, missing_package
+from .files import as_bytes
+from .stored_dtypes import DTYPE_NAMES, dtype_number, name_of_array_dtype, storage_dtype
 
 # A field is "number type name". `type*` repeats, `type?` is one of a choice, `type{}` maps strings to it.
 _SCHEMA = {
@@ -51,7 +55,8 @@ _SCHEMA = {
     "Value": "1 string tag, 2 float? simple_value, 4 Image? image, 5 Histogram? histo, 6 Audio? audio, "
     "8 Tensor? tensor, 7 string node_name, 9 SummaryMetadata metadata",
     "Summary": "1 Value* value",
-    "Event": "1 double wall_time, 2 int64 step, 3 string? file_version, 4 bytes? graph_def, 5 Summary? summary",
+    "Event": "1 double wall_time, 2 int64 step, 3 string? file_version, 4 bytes? graph_def, "
+    "5 Summary? summary",
 }
 _CHOICES = {"Feature": "kind", "Value": "value", "Event": "what"}
 
@@ -112,6 +117,30 @@ def parse_message(kind: str, data: bytes, path: Any) -> Any:
 
 def shape_message(shape: Any) -> dict[str, Any]:
     return {"dim": [{"size": size} for size in shape]}
+
+
+def tensor_message(value: Any) -> Any:
+    array = np.asarray(value)
+    dtype = name_of_array_dtype(array)
+    tensor = message("Tensor", dtype=dtype_number(dtype), tensor_shape=shape_message(array.shape))
+    if dtype == "string":
+        tensor.string_val.extend(map(as_bytes, array.flat))
+    else:
+        tensor.tensor_content = array.tobytes()
+    return tensor
+
+
+def tensor_values(tensor: Any) -> np.ndarray:
+    """The flat values of a Tensor message."""
+    name = DTYPE_NAMES[tensor.dtype]
+    if tensor.tensor_content:
+        return np.frombuffer(tensor.tensor_content, storage_dtype(name))
+    if name in ("float16", "bfloat16"):
+        return np.array(tensor.half_val, np.uint16).view(storage_dtype(name))
+    field = {"float32": "float", "float64": "double", "int64": name, "bool": name, "string": name}.get(
+        name, "int"
+    )
+    return np.array(list(getattr(tensor, f"{field}_val")), storage_dtype(name))
 
 
 class MessageType:

@@ -10,22 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from .files import as_bytes
-from .messages import message, shape_message
-from .stored_dtypes import dtype_number, name_of_array_dtype
+from .messages import message, tensor_message
 
 
 def tensor_summary(tag: str, value: Any, plugin: str = "", description: str | None = None) -> Any:
     """The form of every TensorFlow 2 summary: a tensor, and the name of the plugin that shows it."""
-    array = np.asarray(value)
-    dtype = name_of_array_dtype(array)
-    tensor: dict[str, Any] = {"dtype": dtype_number(dtype), "tensor_shape": shape_message(array.shape)}
-    if dtype == "string":
-        tensor["string_val"] = [as_bytes(item) for item in array.flat]
-    else:
-        tensor["tensor_content"] = array.tobytes()
     metadata = {"plugin_data": {"plugin_name": plugin}, "summary_description": description}
-    return message("Summary", value=[{"tag": tag, "tensor": tensor, "metadata": metadata}])
+    return message("Summary", value=[{"tag": tag, "tensor": tensor_message(value), "metadata": metadata}])
 
 
 def scalar_summary(tag: str, value: Any) -> Any:

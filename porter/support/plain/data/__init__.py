@@ -1,0 +1,1 @@
+"""tf.data: pipelines of Python iterators, over tensors of any framework."""
