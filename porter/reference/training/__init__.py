@@ -1,0 +1,1 @@
+"""Clipping, optimizers, schedules, losses and metrics."""

@@ -1,0 +1,1 @@
+"""Optimizers of the target, with TensorFlow's update rules."""

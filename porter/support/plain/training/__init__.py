@@ -1,0 +1,1 @@
+"""The bookkeeping of optimizers, schedules, losses and metrics."""
