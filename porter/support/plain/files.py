@@ -183,8 +183,9 @@ def list_directory(path: Any) -> list[str]:
 
 
 def glob_files(pattern: Any) -> list[str]:
-    """Unlike in a shell, `*` also matches a leading dot."""
-    return [path for one in local_paths(pattern) for path in sorted(glob.glob(one, include_hidden=True))]
+    """As in TensorFlow, `*` also matches a leading dot, and a bare name gets "./" in front."""
+    patterns = [one if os.path.dirname(one) else f"./{one}" for one in local_paths(pattern)]
+    return [path for one in patterns for path in sorted(glob.glob(one, include_hidden=True))]
 
 
 def matching_files(pattern: Any) -> StringTensor:

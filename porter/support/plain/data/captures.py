@@ -1,4 +1,4 @@
-"""TensorFlow traces a pipeline's functions at once, so later changes to the names that they use are unseen."""
+"""TensorFlow traces a pipeline's functions at once, so it never sees later changes to their variables."""
 
 from __future__ import annotations
 

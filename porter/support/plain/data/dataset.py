@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import contextlib
 import functools
 import itertools
 import os
@@ -12,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..errors import FailedPreconditionError, InvalidArgumentError
+from ..errors import FailedPreconditionError, InvalidArgumentError, OpError
 from ..files import glob_files, local_path
 from ..iterables import INFINITE, UNKNOWN
 from ..shapes import TensorSpec
@@ -33,7 +34,7 @@ from .elements import (
 from .host import TensorFunction, Tensors
 from .pipeline import Pipeline
 from .shuffling import EpochSeeds, shuffled
-from .specs import PEEKING, DatasetSpec, common_spec, reshaped, result_spec
+from .specs import PEEKING, DatasetSpec, common_spec, peek, reshaped, result_spec, spec_of
 
 AUTOTUNE = -1
 
@@ -248,11 +249,21 @@ class BaseDataset(Pipeline):
         def mapped(element: Any) -> Any:
             return as_result(self.host, call(func, element))
 
-        return type(self)(lambda: map(mapped, self), self.size, lambda: result_spec(self.host, self, mapped))
+        def lenient(report: Callable[[Exception], None]) -> Iterator[Any]:
+            for element in self._lenient(report):
+                yield from streams.despite_errors(map(mapped, [element]), report)
+
+        dataset = type(self)(
+            lambda: map(mapped, self), self.size, lambda: result_spec(self.host, self, mapped)
+        )
+        dataset._lenient = lenient
+        return dataset
 
     def filter(self, predicate: TensorFunction, name: str | None = None) -> Self:
         test = functools.partial(call, frozen(predicate))
-        return type(self)(lambda: filter(test, self), UNKNOWN, self._describe)
+        dataset = type(self)(lambda: filter(test, self), UNKNOWN, self._describe)
+        dataset._lenient = lambda report: filter(test, self._lenient(report))
+        return dataset
 
     def take_while(self, predicate: TensorFunction, name: str | None = None) -> Self:
         test = functools.partial(call, frozen(predicate))
@@ -284,11 +295,15 @@ class BaseDataset(Pipeline):
                 raise TypeError(f"`map_func` must return a dataset, not {type(dataset).__name__}")
             return dataset
 
-        return type(self)(
+        dataset = type(self)(
             lambda: streams.interleaved((iter(opened(element)) for element in self), cycle, block),
             UNKNOWN,
             lambda: result_spec(self.host, self, opened).element_spec,
         )
+        dataset._lenient = lambda report: streams.interleaved(
+            (opened(element)._lenient(report) for element in self._lenient(report)), cycle, block
+        )
+        return dataset
 
     def scan(self, initial_state: Any, scan_func: TensorFunction, name: str | None = None) -> Self:
         start, func = as_element(self.host, initial_state), frozen(scan_func)
@@ -321,24 +336,21 @@ class BaseDataset(Pipeline):
         return type(self)(items, UNKNOWN, self._describe)
 
     def ignore_errors(self, log_warning: bool = False, name: str | None = None) -> Self:
-        """Drop the elements on which a map fails, and the rest of a file that is corrupt."""
+        """Drop what the maps and readers just before it fail on. An error from further back is raised."""
 
-        def items() -> Iterator[Any]:
-            source = iter(self)
-            while True:
-                try:
-                    element = next(source)
-                except StopIteration:
-                    return
-                except (NotImplementedError, NameError, AttributeError, TypeError, ImportError):
-                    raise  # faults of the program, not of the data
-                except Exception as error:
-                    if log_warning:
-                        warnings.warn(f"skipped an element: {error}", stacklevel=2)
-                else:
-                    yield element
+        def report(error: Exception) -> None:
+            if isinstance(error, (NotImplementedError, NameError, AttributeError, TypeError, ImportError)):
+                raise error  # a fault of the program, not of the data
+            if log_warning:
+                warnings.warn(f"skipped an element: {error}", stacklevel=2)
 
-        return type(self)(items, UNKNOWN, self._describe)
+        def describe() -> Any:
+            with contextlib.suppress(OpError):
+                return self.element_spec
+            return common_spec([spec_of(element) for element in peek(dataset, 8)])
+
+        dataset = type(self)(lambda: self._lenient(report), UNKNOWN, describe)
+        return dataset
 
     def group_by_window(
         self,
@@ -430,7 +442,7 @@ def default_cycle_length(num_parallel_calls: Any) -> int:
     if num_parallel_calls is None:
         return processors
     return (
-        -(-2 * processors // 3)
+        max(2 * processors // 3, 1)
         if int(num_parallel_calls) == AUTOTUNE
         else min(int(num_parallel_calls), processors)
     )

@@ -11,7 +11,7 @@ from ..iterables import UNKNOWN
 from ..records import open_compressed, tf_record_iterator
 from ..shapes import TensorSpec
 from .dataset import AUTOTUNE, BaseDataset, default_cycle_length
-from .streams import interleaved
+from .streams import despite_errors, interleaved
 
 D = TypeVar("D", bound=BaseDataset)
 
@@ -23,17 +23,19 @@ def from_files(
     parallel: Any = None,
     spec: Any = None,
 ) -> D:
-    """The records of each file in turn, or of `parallel` files in rotation. They are bytes unless `spec` says."""
+    """Each file's records in turn, or `parallel` files in rotation. With no `spec`, they are bytes."""
     paths = filenames if isinstance(filenames, BaseDataset) else local_paths(filenames)
     width = (
         1 if parallel is None else default_cycle_length(AUTOTUNE) if parallel == AUTOTUNE else int(parallel)
     )
 
-    def items() -> Iterator[Any]:
-        records = interleaved((read(local_path(path)) for path in paths), width, 1)
+    def items(guard: Callable[[Iterator[Any]], Iterator[Any]] = iter) -> Iterator[Any]:
+        records = interleaved((guard(read(local_path(path))) for path in paths), width, 1)
         return records if spec else map(kind.host.tensor, records)
 
-    return kind(items, UNKNOWN, lambda: spec or TensorSpec((), kind.host.dtype("string")))
+    dataset = kind(items, UNKNOWN, lambda: spec or TensorSpec((), kind.host.dtype("string")))
+    dataset._lenient = lambda report: items(lambda records: despite_errors(records, report))
+    return dataset
 
 
 def tfrecord_dataset(

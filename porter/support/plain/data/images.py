@@ -29,12 +29,12 @@ def _opened(data: bytes) -> Any:
         raise InvalidArgumentError("the data is not a JPEG, PNG, GIF, BMP or WebP image") from None
 
 
-def _with_channels(pixels: np.ndarray, channels: int) -> np.ndarray:
+def _with_channels(pixels: np.ndarray, channels: int, depth: int = 8) -> np.ndarray:
     """Add or drop colour and alpha, with libpng's weights for grey."""
     if channels in (0, pixels.shape[-1]):
         return pixels
     colour = pixels[..., : 1 if pixels.shape[-1] < 3 else 3]
-    opaque = np.full_like(pixels[..., :1], np.iinfo(pixels.dtype).max)
+    opaque = np.full_like(pixels[..., :1], (1 << depth) - 1)  # as TensorFlow does, even for a depth under 8
     alpha = opaque if pixels.shape[-1] % 2 else pixels[..., -1:]
     if channels < 3 and colour.shape[-1] == 3:
         colour = (colour @ np.array([[9797], [19234], [3737]]) >> 15).astype(pixels.dtype)
@@ -58,7 +58,7 @@ def _jpeg(image: Any, channels: int, ratio: int = 1, rough: bool = False) -> np.
 
 def _png(image: Any, data: bytes, channels: int, wide: bool) -> np.ndarray:
     if image.mode.startswith("I"):
-        pixels = _with_channels(np.atleast_3d(np.asarray(image, np.uint16)), channels)
+        pixels = _with_channels(np.atleast_3d(np.asarray(image, np.uint16)), channels, 16)
         return pixels if wide else (pixels >> 8).astype(np.uint8)
     if wide and data[24] == 16:
         raise NotImplementedError("Pillow reads only 8 of the 16 bits of a colour PNG")
@@ -66,7 +66,7 @@ def _png(image: Any, data: bytes, channels: int, wide: bool) -> np.ndarray:
     pixels = np.atleast_3d(image.convert(("L" if grey else "RGB") + "A" * clear))
     if not channels and image.mode != "P":
         channels = (1, 0, 3, 0, 2, 0, 4)[data[25]]
-    return _with_channels(pixels, channels)
+    return _with_channels(pixels, channels, min(data[24], 8))
 
 
 def _frames(image: Any) -> np.ndarray:
@@ -99,7 +99,7 @@ def _decode(
 def _typed(host: Host, pixels: np.ndarray, dtype: Any) -> Tensor:
     wanted = host.array(host.tensor(np.zeros(0), dtype)).dtype
     if wanted.kind == "f":
-        return host.tensor(pixels * wanted.type(1 / np.iinfo(pixels.dtype).max), dtype)
+        return host.tensor(pixels / wanted.type(np.iinfo(pixels.dtype).max), dtype)
     if wanted not in (np.uint8, np.uint16):
         raise NotImplementedError(
             f"decoding an image as {wanted} is not ported: decode as uint8, then convert"

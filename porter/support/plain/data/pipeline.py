@@ -43,12 +43,18 @@ class Pipeline(Elements):
         self._items, self._describe, self._columns = items, functools.cache(describe), columns
         self._slow = slow  # whether files or the user's functions are behind it
         self._options: Options | None = None
+        # The elements again, but a step that can go on after an error hands it to the given function.
+        self._lenient: Callable[[Callable[[Exception], None]], Iterator[Any]] = lambda report: (
+            self._elements()
+        )
         self.size: int = size
 
     @classmethod
     def of(cls, dataset: Pipeline) -> Self:
         """The same elements, as a dataset of this class."""
-        return cls(dataset._items, dataset.size, dataset._describe, dataset._columns, dataset._slow)
+        twin = cls(dataset._items, dataset.size, dataset._describe, dataset._columns, dataset._slow)
+        twin._lenient = dataset._lenient
+        return twin
 
     def _rows(self, rows: Any) -> Any:
         return each(lambda column: rows_of(self.host, column, rows), self._columns)

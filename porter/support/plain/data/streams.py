@@ -23,6 +23,16 @@ def chunks(items: Iterable[Any], size: int, whole_only: bool) -> Iterator[list[A
         yield chunk
 
 
+def despite_errors(items: Iterator[Any], report: Callable[[Exception], None]) -> Iterator[Any]:
+    """An iterator that cannot go on after an error, such as a generator, ends there."""
+    while True:
+        try:
+            yield from items
+            return
+        except Exception as error:
+            report(error)
+
+
 def repeated(start: Callable[[], Iterator[Any]], count: int) -> Iterator[Any]:
     for _ in itertools.count() if count < 0 else range(count):
         item = END
