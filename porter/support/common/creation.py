@@ -16,10 +16,10 @@ from .tensors import int_list, ints, tensor, tensors, to_numpy
 
 def convert_to_tensor(value: TensorLike, dtype: DTypeLike = None, dtype_hint: DTypeLike = None) -> Tensor:
     found = tensor(value, dtype)
-    if dtype is None and dtype_hint is not None and not isinstance(value, xp.Tensor):
-        # A hint holds only if it loses no fraction.
-        if is_floating(dtype_hint) or is_complex(dtype_hint) or is_integer(found.dtype):
-            return tensor(value, dtype_hint)
+    hinted = dtype is None and dtype_hint is not None and not isinstance(value, xp.Tensor)
+    # A hint holds only if it loses no fraction.
+    if hinted and (is_floating(dtype_hint) or is_complex(dtype_hint) or is_integer(found.dtype)):
+        return tensor(value, dtype_hint)
     return found.clone() if is_variable(found) else found
 
 

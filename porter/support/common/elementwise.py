@@ -11,6 +11,7 @@ from .dtypes import is_complex, is_floating, is_integer
 from .kinds import TensorLike
 from .native import Tensor, convert, xp
 from .operators import divide
+from .slices import map_rows
 from .tensors import tensor, tensors
 
 
@@ -32,7 +33,11 @@ def minimum(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def clip_by_value(t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike) -> Tensor:
-    return maximum(minimum(tensor(t), clip_value_max), clip_value_min)
+    return map_rows(lambda x: maximum(minimum(x, clip_value_max), clip_value_min), t)
+
+
+def scalar_mul(scalar: TensorLike, x: TensorLike) -> Tensor:
+    return map_rows(lambda rows: tensor(scalar, rows.dtype) * rows, x)
 
 
 def power(x: TensorLike, y: TensorLike) -> Tensor:

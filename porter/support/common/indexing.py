@@ -9,9 +9,10 @@ import numpy as np
 from ..plain.layouts import box_index, strided_index
 from ..plain.strings import StringTensor
 from .kinds import IntsLike, TensorLike
-from .native import Tensor, to_array, xp
+from .native import Tensor, is_variable, to_array, xp
 from .operators import getitem
 from .shaping import rearranged
+from .slices import gather_rows
 from .tensors import int_list, ints, tensors
 from .tensors import tensor as to_tensor
 
@@ -53,7 +54,8 @@ def gather(
     batch_dims = batch_dims + indices.ndim if batch_dims < 0 else batch_dims
     axis = (batch_dims if axis is None else ints(axis)) % params.ndim
     if not batch_dims:
-        return take(params, indices, axis)
+        sparse = axis == 0 and is_variable(params)
+        return gather_rows(params, indices) if sparse else take(params, indices, axis)
     lead, tail = params.shape[:axis], params.shape[axis + 1 :]
     starts = xp.arange(math.prod(lead)).reshape([*lead, *[1] * (indices.ndim - batch_dims)])
     spread = [*indices.shape[:batch_dims], *[1] * (axis - batch_dims), *indices.shape[batch_dims:]]
@@ -66,7 +68,7 @@ def batch_gather(params: TensorLike, indices: TensorLike) -> Tensor:
 
 
 def _checked(indices: Tensor, length: int) -> Tensor:
-    """Send an index that is out of range far away, so that it raises and reads no neighbouring row."""
+    """Send an index that is out of range far away, so that it raises and reads no other row."""
     return xp.where((indices < 0) | (indices >= length), xp.full_like(indices, 2**31), indices)
 
 

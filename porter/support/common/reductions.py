@@ -54,7 +54,7 @@ def reduce_mean(input_tensor: TensorLike, axis: IntsLike = None, keepdims: bool 
         return _reduce(xp.mean, x, axis, keepdims, math.nan)
     total = reduce_sum(convert(x, xp.int64), axis, keepdims)
     count = max(math.prod(x.shape[each] for each in axes_of(x, axis)), 1)
-    return convert(xp.sign(total) * (xp.abs(total) // count), x.dtype)
+    return convert(xp.sign(total) * (xp.abs(total) // count), x.dtype).reshape(total.shape)
 
 
 def reduce_max(input_tensor: TensorLike, axis: IntsLike = None, keepdims: bool | None = False) -> Tensor:

@@ -158,10 +158,15 @@ def _scattered(base: TensorLike, indices: TensorLike, updates: TensorLike) -> tu
 
 
 def _replaced(base: Tensor, ids: Tensor, rows: Tensor) -> Tensor:
-    """The last row with each id wins, but as in TensorFlow every row gets that place's gradient."""
+    """The last row with each id wins."""
     count = base.shape[0]
     source = _combined(xp.arange(count), ids, xp.arange(count, count + rows.shape[0]), "amax")
-    result = take(xp.cat([base, rows.detach()]), source)
+    return take(xp.cat([base, rows]), source)
+
+
+def _overwritten(base: Tensor, ids: Tensor, rows: Tensor) -> Tensor:
+    """As in TensorFlow, a row that a later one overwrites still gets that place's gradient."""
+    result = _replaced(base, ids, rows.detach())
     if not rows.requires_grad:
         return result
     return _added(result, ids, fill_where(~xp.isfinite(rows), 0, rows - rows.detach()))
@@ -182,7 +187,7 @@ def tensor_scatter_nd_sub(tensor: TensorLike, indices: TensorLike, updates: Tens
 
 
 def tensor_scatter_nd_update(tensor: TensorLike, indices: TensorLike, updates: TensorLike) -> Tensor:
-    return _replaced(*_scattered(tensor, indices, updates)).reshape(to_tensor(tensor).shape)
+    return _overwritten(*_scattered(tensor, indices, updates)).reshape(to_tensor(tensor).shape)
 
 
 def _scatter_extreme(tensor: TensorLike, indices: TensorLike, updates: TensorLike, how: str) -> Tensor:

@@ -1,0 +1,492 @@
+version: 1
+
+tf.math.add:
+  aliases: [tf.add, tf.raw_ops.AddV2]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native: x + y
+  samples:
+    - tf.add(real(2, 3), real(3))
+    - tf.add(2, whole(2, 3)), tf.add(real(2, 3), [1, 2, 3]), tf.add(1, 2)
+
+tf.math.subtract:
+  aliases: [tf.subtract, tf.compat.v1.sub]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native: x - y
+  samples:
+    - tf.subtract(real(2, 3), real(3))
+    - tf.subtract(2, whole(2, 3)), tf.subtract(real(2, 3), [1, 2, 3]), tf.subtract(1, 2)
+
+tf.math.multiply:
+  aliases: [tf.multiply, tf.compat.v1.mul]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native: x * y
+  samples:
+    - tf.multiply(real(2, 3), real(3))
+    - tf.multiply(2, whole(2, 3)), tf.multiply(real(2, 3), [1, 2, 3]), tf.multiply(1, 2)
+
+tf.math.divide:
+  aliases: [tf.divide, tf.math.truediv, tf.truediv, tf.realdiv]
+  signature: "x: operand, y: operand, name=None"
+  native:
+    - when: is_float(x) or is_float(y)
+      both: x / y
+  support: operators.divide
+  samples:
+    - tf.divide(real(2, 3), positive(3)), tf.divide(real(2, 3), 2)
+    - tf.divide(whole(2, 3), given([2, 3, -4], "int32"))
+
+tf.compat.v1.div:
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native:
+    - when: is_float(x)
+      both: x / y
+    - when: is_int(x)
+      both: x // y
+  support: elementwise.div
+  samples:
+    - tf.div(real(2, 3), positive(3))
+    - tf.div(whole(2, 3), 2)
+
+tf.math.floordiv:
+  aliases: [tf.compat.v1.floordiv, tf.compat.v1.floor_div]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native:
+    - when: is_int(x)
+      both: x // y
+  support: elementwise.floordiv
+  gradient: false
+  samples:
+    - tf.math.floordiv(whole(2, 3), -2)
+    - tf.math.floordiv(real(2, 3), positive(3)), tf.math.floordiv(1.0, 0.1)
+
+tf.math.floormod:
+  aliases: [tf.math.mod, tf.compat.v1.floormod, tf.compat.v1.mod]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native: x % y
+  samples:
+    - tf.math.mod(whole(2, 3), -3), tf.math.mod(real(2, 3), 0.7)
+    - tf.math.mod(real(2, 3), positive(3))
+
+tf.truncatediv:
+  returns: like(x)
+  support: elementwise.truncatediv
+  gradient: false
+  samples:
+    - tf.truncatediv(whole(2, 3), -2)
+
+tf.truncatemod:
+  returns: like(x)
+  support: elementwise.truncatemod
+  gradient: false
+  samples:
+    - tf.truncatemod(whole(2, 3), -3)
+
+tf.math.pow:
+  aliases: [tf.pow]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native:
+    - when: is_index(y)
+      both: x ** y
+    - when: is_literal(y) and (y == 2 or y == 3 or y == 0.5)
+      both: x ** y
+    - when: is_number(y)
+      torch: x ** y
+    - when: is_number(x)
+      torch: x ** y
+  support: elementwise.power
+  samples:
+    - tf.pow(real(2, 3), 2), tf.pow(positive(3), 0.5), tf.pow(whole(2, 3), 3)
+    - tf.pow(positive(2, 3), real(3)), tf.pow(2.0, real(2, 3))
+    - tf.pow(positive(3, dtype="float64"), 0.1)
+    - tf.pow(given([-2, 0, 2], "float32"), given([2, 2, 3], "float32"))
+
+tf.math.square:
+  aliases: [tf.square]
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native:
+    - torch: torch.square(x)
+      paddle: x ** 2
+  samples:
+    - tf.square(real(2, 3)), tf.square(whole(2, 3)), tf.square(3.0)
+
+tf.math.squared_difference:
+  aliases: [tf.compat.v1.squared_difference]
+  signature: "x: operand, y: operand, name=None"
+  returns: like(x)
+  native:
+    - when: is_float(x) or is_float(y)
+      both: (x - y) ** 2
+  support: elementwise.squared_difference
+  samples:
+    - tf.math.squared_difference(real(2, 3), real(3))
+
+tf.math.negative:
+  aliases: [tf.negative, tf.compat.v1.neg]
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native: -x
+  samples:
+    - tf.negative(real(2, 3))
+
+tf.math.abs:
+  aliases: [tf.abs]
+  signature: "x: tensor, name=None"
+  returns: Tensor
+  native: xp.abs(x)
+  samples:
+    - tf.abs(real(2, 3)), tf.abs(whole(2, 3))
+    - tf.abs(tf.complex(real(2, 4), real(2, 4)))
+
+tf.math.sign:
+  aliases: [tf.sign]
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native: xp.sign(x)
+  samples:
+    - tf.sign(given([-2, 0, 3], "float32")), tf.sign(whole(2, 3))
+
+tf.math.floor:
+  aliases: [tf.floor]
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native: xp.floor(x)
+  gradient: false
+  samples:
+    - tf.floor(given([-1.5, -0.5, 0.5, 1.2, 2.5], "float32"))
+
+tf.math.ceil:
+  aliases: [tf.compat.v1.ceil]
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native: xp.ceil(x)
+  gradient: false
+  samples:
+    - tf.math.ceil(given([-1.5, -0.5, 0.5, 1.2, 2.5], "float32"))
+
+tf.math.round:
+  aliases: [tf.round, tf.math.rint, tf.compat.v1.rint]
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native: xp.round(x)
+  gradient: false
+  samples:
+    - tf.round(given([-1.5, -0.5, 0.5, 1.2, 2.5], "float32"))
+
+tf.math.maximum:
+  aliases: [tf.maximum]
+  signature: "x: tensor, y: operand, name=None"
+  returns: like(x)
+  native:
+    - when: is_number(y) and not is_number(x)
+      torch: torch.clamp(x, min=y)
+    - when: is_number(y) and is_float(x)
+      paddle: paddle.clip(x, min=y, max=math.inf)
+  support: elementwise.maximum
+  samples:
+    - tf.maximum(given([1, 2, 3], "float32"), given([3, 2, 1], "float32")), tf.maximum(2, given([1, 2, 3], "float32"))
+    - tf.maximum(given([1, 2, 3], "float32"), 2.0), tf.maximum(whole(2, 3), 0)
+    - tf.maximum(given([np.nan, 1, np.inf], "float32"), tf.zeros(3)) > 0
+
+tf.math.minimum:
+  aliases: [tf.minimum]
+  signature: "x: tensor, y: operand, name=None"
+  returns: like(x)
+  native:
+    - when: is_number(y) and not is_number(x)
+      torch: torch.clamp(x, max=y)
+    - when: is_number(y) and is_float(x)
+      paddle: paddle.clip(x, min=-math.inf, max=y)
+  support: elementwise.minimum
+  samples:
+    - tf.minimum(given([1, 2, 3], "float32"), given([3, 2, 1], "float32")), tf.minimum(2, given([1, 2, 3], "float32"))
+    - tf.minimum(given([1, 2, 3], "float32"), 2.0), tf.minimum(whole(2, 3), 0)
+
+tf.clip_by_value:
+  signature: "t: tensor, clip_value_min: operand, clip_value_max: operand, name=None"
+  returns: like(t)
+  native:
+    - when: is_float(t) and is_number(clip_value_min) and is_number(clip_value_max)
+      torch: torch.clamp(t, clip_value_min, clip_value_max)
+      paddle: paddle.clip(t, clip_value_min, clip_value_max)
+  support: elementwise.clip_by_value
+  samples:
+    - tf.clip_by_value(given([1, 2, 3], "float32"), 1.0, 2.5)
+    - tf.clip_by_value(real(2, 3), -positive(3), positive(3)), tf.clip_by_value(whole(2, 3), -1, 2)
+
+tf.math.scalar_mul:
+  aliases: [tf.scalar_mul]
+  returns: like(x)
+  support: elementwise.scalar_mul
+  samples:
+    - tf.scalar_mul(2, real(2, 3))
+
+tf.math.divide_no_nan:
+  aliases: [tf.compat.v1.div_no_nan]
+  returns: floating(x)
+  support: elementwise.divide_no_nan
+  samples:
+    - tf.math.divide_no_nan(real(2, 3), given([0, 2, -1], "float32"))
+
+tf.math.multiply_no_nan:
+  returns: floating(x)
+  support: elementwise.multiply_no_nan
+  samples:
+    - tf.math.multiply_no_nan(real(2, 3), given([0, 2, -1], "float32"))
+
+tf.math.reciprocal_no_nan:
+  returns: floating(x)
+  support: elementwise.reciprocal_no_nan
+  samples:
+    - tf.math.reciprocal_no_nan(given([0, 2, -1], "float32"))
+
+tf.math.xdivy:
+  returns: floating(x)
+  support: elementwise.xdivy
+  samples:
+    - tf.math.xdivy(real(2, 3), positive(3))
+    - tf.math.xdivy([0.0, 2.0], [0.0, 3.0])
+
+tf.math.xlogy:
+  returns: floating(x)
+  support: elementwise.xlogy
+  samples:
+    - tf.math.xlogy(real(2, 3), positive(3))
+    - tf.math.xlogy([0.0, 2.0], [0.0, 3.0])
+
+tf.math.xlog1py:
+  returns: floating(x)
+  support: elementwise.xlog1py
+  samples:
+    - tf.math.xlog1py(real(2, 3), positive(3))
+    - tf.math.xlog1py([0.0, 2.0], [0.0, 3.0])
+
+tf.math.nextafter:
+  returns: floating(x1)
+  support: elementwise.nextafter
+  samples:
+    - tf.math.nextafter(real(2, 3), 9.0)
+
+tf.math.add_n:
+  aliases: [tf.add_n]
+  returns: Tensor
+  support: elementwise.add_n
+  samples:
+    - tf.add_n([real(2, 3), real(2, 3), real(2, 3)]), tf.add_n([real(2, 3)])
+
+tf.math.accumulate_n:
+  aliases: [tf.compat.v1.accumulate_n]
+  signature: "inputs, shape: ignored = None, tensor_dtype: ignored = None, name=None"
+  returns: Tensor
+  support: elementwise.add_n
+  samples:
+    - tf.math.accumulate_n([real(2, 3), real(2, 3)], shape=[2, 3])
+
+tf.math.polyval:
+  returns: like(x)
+  support: elementwise.polyval
+  samples:
+    - tf.math.polyval([2.0, real(3), 1.0], real(2, 3))
+
+tf.math.equal:
+  aliases: [tf.equal]
+  signature: "x: operand, y: operand, name=None"
+  returns: boolean
+  native: x == y
+  gradient: false
+  samples:
+    - tf.equal(whole(2, 3), whole(3)), tf.equal(given([1, 2, 3], "float32"), 2)
+
+tf.math.not_equal:
+  aliases: [tf.not_equal]
+  signature: "x: operand, y: operand, name=None"
+  returns: boolean
+  native: x != y
+  gradient: false
+  samples:
+    - tf.not_equal(whole(2, 3), whole(3)), tf.not_equal(given([1, 2, 3], "float32"), 2)
+
+tf.math.less:
+  aliases: [tf.less]
+  signature: "x: operand, y: operand, name=None"
+  returns: boolean
+  native: x < y
+  gradient: false
+  samples:
+    - tf.less(whole(2, 3), whole(3)), tf.less(given([1, 2, 3], "float32"), 2)
+
+tf.math.less_equal:
+  aliases: [tf.less_equal]
+  signature: "x: operand, y: operand, name=None"
+  returns: boolean
+  native: x <= y
+  gradient: false
+  samples:
+    - tf.less_equal(whole(2, 3), whole(3)), tf.less_equal(given([1, 2, 3], "float32"), 2)
+
+tf.math.greater:
+  aliases: [tf.greater]
+  signature: "x: operand, y: operand, name=None"
+  returns: boolean
+  native: x > y
+  gradient: false
+  samples:
+    - tf.greater(whole(2, 3), whole(3)), tf.greater(given([1, 2, 3], "float32"), 2)
+
+tf.math.greater_equal:
+  aliases: [tf.greater_equal]
+  signature: "x: operand, y: operand, name=None"
+  returns: boolean
+  native: x >= y
+  gradient: false
+  samples:
+    - tf.greater_equal(whole(2, 3), whole(3)), tf.greater_equal(given([1, 2, 3], "float32"), 2)
+
+tf.math.logical_and:
+  aliases: [tf.logical_and]
+  signature: "x: tensor, y: tensor, name=None"
+  returns: boolean
+  native: x & y
+  gradient: false
+  samples:
+    - tf.logical_and(mask(2, 3), mask(3)), tf.logical_and(True, mask(3))
+
+tf.bitwise.bitwise_and:
+  signature: "x: tensor, y: tensor, name=None"
+  returns: like(x)
+  native: x & y
+  gradient: false
+  samples:
+    - tf.bitwise.bitwise_and(whole(2, 3), 6)
+
+tf.math.logical_or:
+  aliases: [tf.logical_or]
+  signature: "x: tensor, y: tensor, name=None"
+  returns: boolean
+  native: x | y
+  gradient: false
+  samples:
+    - tf.logical_or(mask(2, 3), mask(3)), tf.logical_or(True, mask(3))
+
+tf.bitwise.bitwise_or:
+  signature: "x: tensor, y: tensor, name=None"
+  returns: like(x)
+  native: x | y
+  gradient: false
+  samples:
+    - tf.bitwise.bitwise_or(whole(2, 3), 6)
+
+tf.math.logical_xor:
+  aliases: [tf.compat.v1.logical_xor]
+  signature: "x: tensor, y: tensor, name=None"
+  returns: boolean
+  native: x ^ y
+  gradient: false
+  samples:
+    - tf.math.logical_xor(mask(2, 3), mask(3)), tf.math.logical_xor(True, mask(3))
+
+tf.bitwise.bitwise_xor:
+  signature: "x: tensor, y: tensor, name=None"
+  returns: like(x)
+  native: x ^ y
+  gradient: false
+  samples:
+    - tf.bitwise.bitwise_xor(whole(2, 3), 6)
+
+tf.math.logical_not:
+  aliases: [tf.logical_not]
+  signature: "x: tensor, name=None"
+  returns: boolean
+  native: ~x
+  gradient: false
+  samples:
+    - tf.logical_not(mask(2, 3))
+
+tf.bitwise.invert:
+  signature: "x: tensor, name=None"
+  returns: like(x)
+  native: ~x
+  gradient: false
+  samples:
+    - tf.bitwise.invert(whole(2, 3))
+
+tf.bitwise.left_shift:
+  returns: like(x)
+  support: elementwise.left_shift
+  gradient: false
+  samples:
+    - tf.bitwise.left_shift(whole(2, 3), [1, 2, 40])
+
+tf.bitwise.right_shift:
+  returns: like(x)
+  support: elementwise.right_shift
+  gradient: false
+  samples:
+    - tf.bitwise.right_shift(whole(2, 3), [1, 2, 40])
+
+tf.math.is_nan:
+  aliases: [tf.compat.v1.is_nan, tf.compat.v1.debugging.is_nan]
+  signature: "x: tensor, name=None"
+  returns: boolean
+  native: xp.isnan(x)
+  gradient: false
+  samples:
+    - tf.math.is_nan(given([np.nan, 1, -np.inf], "float32"))
+
+tf.math.is_inf:
+  aliases: [tf.compat.v1.is_inf, tf.compat.v1.debugging.is_inf]
+  signature: "x: tensor, name=None"
+  returns: boolean
+  native: xp.isinf(x)
+  gradient: false
+  samples:
+    - tf.math.is_inf(given([np.nan, 1, -np.inf], "float32"))
+
+tf.math.is_finite:
+  aliases: [tf.compat.v1.is_finite, tf.compat.v1.debugging.is_finite]
+  signature: "x: tensor, name=None"
+  returns: boolean
+  native: xp.isfinite(x)
+  gradient: false
+  samples:
+    - tf.math.is_finite(given([np.nan, 1, -np.inf], "float32"))
+
+tf.dtypes.complex:
+  aliases: [tf.complex]
+  support: elementwise.make_complex
+  samples:
+    - tf.complex(real(2, 3), 1.0)
+
+tf.math.real:
+  aliases: [tf.compat.v1.real]
+  support: elementwise.real
+  samples:
+    - tf.math.real(tf.complex(real(2, 4), real(2, 4))), tf.math.real(real(2, 3))
+
+tf.math.imag:
+  aliases: [tf.compat.v1.imag]
+  support: elementwise.imag
+  samples:
+    - tf.math.imag(tf.complex(real(2, 4), real(2, 4))), tf.math.imag(real(2, 3))
+
+tf.math.conj:
+  aliases: [tf.compat.v1.conj]
+  returns: view(x)
+  support: elementwise.conj
+  samples:
+    - tf.math.imag(tf.math.conj(tf.complex(real(2, 4), real(2, 4))))
+
+tf.math.angle:
+  aliases: [tf.compat.v1.angle]
+  signature: "input: tensor, name=None"
+  returns: Tensor
+  native: xp.angle(input)
+  samples:
+    - tf.math.angle(tf.complex(real(2, 4), real(2, 4)))
