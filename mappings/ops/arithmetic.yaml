@@ -276,7 +276,7 @@ tf.math.nextafter:
 
 tf.math.add_n:
   aliases: [tf.add_n]
-  returns: Tensor
+  returns: like(inputs)
   support: elementwise.add_n
   samples:
     - tf.add_n([real(2, 3), real(2, 3), real(2, 3)]), tf.add_n([real(2, 3)])

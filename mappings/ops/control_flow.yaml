@@ -31,14 +31,14 @@ tf.switch_case:
       tf.switch_case(tf.constant(1), [lambda: x, lambda: -x]), tf.switch_case(tf.constant(5), {0: lambda: x}, lambda: x * 3)
 
 tf.while_loop:
-  signature: "cond, body, loop_vars, shape_invariants: ignored = None, parallel_iterations: ignored = 10, back_prop=True, swap_memory: ignored = False, maximum_iterations=None, name=None"
+  signature: "cond, body, loop_vars, shape_invariants=None, parallel_iterations: ignored = 10, back_prop=True, swap_memory: ignored = False, maximum_iterations=None, name=None"
   support: control_flow.while_loop
   samples:
     - "tf.while_loop(lambda i, x: i < 3, lambda i, x: (i + 1, x * x), (0, unit(2)))"
     - "tf.while_loop(lambda i: i < 9, lambda i: [i + 1], [0], parallel_iterations=1, maximum_iterations=2)"
 
 tf.compat.v1.while_loop:
-  signature: "cond, body, loop_vars, shape_invariants: ignored = None, parallel_iterations: ignored = 10, back_prop=True, swap_memory: ignored = False, name=None, maximum_iterations=None, return_same_structure=False"
+  signature: "cond, body, loop_vars, shape_invariants=None, parallel_iterations: ignored = 10, back_prop=True, swap_memory: ignored = False, name=None, maximum_iterations=None, return_same_structure=False"
   support: control_flow.while_loop_v1
   samples:
     - "tf.while_loop(lambda x: x < 9, lambda x: x * 2, [positive()], [tf.TensorShape([])])"

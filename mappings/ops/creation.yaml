@@ -62,12 +62,6 @@ tf.is_tensor:
   samples:
     - tf.is_tensor(tf.ones(2)), tf.is_tensor(np.ones(2)), tf.is_tensor(tf.Variable(1.0)), tf.is_tensor(1)
 
-tf.get_static_value:
-  support: creation.get_static_value
-  gradient: false
-  samples:
-    - tf.get_static_value(tf.constant([1, 2]))
-
 tf.cast:
   aliases: [tf.dtypes.cast]
   signature: "x, dtype: dtype, name=None"
@@ -208,6 +202,8 @@ tf.fill:
   native:
     - when: is_index(value) and value is not True and value is not False
       both: xp.full(dims, value, dtype=xp.int32)
+    - when: is_number(value) and not is_index(value) and value is not True and value is not False
+      both: xp.full(dims, value)
   support: creation.fill
   samples:
     - tf.fill([2, 3], 7), tf.fill((2,), 0.5), tf.fill([1], True)
@@ -252,7 +248,10 @@ tf.range:
 
 tf.linspace:
   aliases: [tf.compat.v1.lin_space]
-  signature: "start, stop, num, name=None, axis=0"
+  signature: "start, stop, num: number, name=None, axis=0"
+  native:
+    - when: is_number(start) and not is_index(start) and is_number(stop)
+      both: xp.linspace(start, stop, num)
   support: creation.linspace
   samples:
     - tf.linspace(-1.0, 2.0, 5), tf.linspace(0, 1, 3), tf.linspace(1.0, 2.0, 1)

@@ -321,5 +321,5 @@ tf.math.sobol_sample:
   unsupported: The targets' sequences use other direction numbers. Use scipy.stats.qmc.Sobol.
 
 tf.math.approx_max_k:
-  aliases: [tf.nn.approx_max_k, tf.math.approx_min_k, tf.nn.approx_min_k, tf.approx_top_k]
+  aliases: [tf.math.approx_min_k, tf.approx_top_k]
   unsupported: Its result depends on the hardware. Use tf.math.top_k.

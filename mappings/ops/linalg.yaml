@@ -84,7 +84,7 @@ tf.linalg.svd:
   samples:
     - |
       s, u, v = tf.linalg.svd(real(2, 4, 2))
-      s, u * u, v * v, tf.linalg.svd(real(2, 3), compute_uv=False)
+      s, u * u, v * v, tf.linalg.svd(real(2, 2, 3), compute_uv=False)
     - code: tf.linalg.svd(real(2, 3), full_matrices=True)
       compare: shape
 
@@ -118,7 +118,7 @@ tf.linalg.eigvals:
   support: linalg.eigvals
   note: The order of the eigenvalues may differ from the one that TensorFlow gave.
   samples:
-    - tf.reduce_sum(tf.abs(tf.eigvals(real(3, 3))))
+    - tf.reduce_sum(tf.abs(tf.eigvals(real(2, 3, 3))))
 
 tf.linalg.pinv:
   signature: "a, rcond=None, validate_args: ignored = False, name=None"

@@ -80,7 +80,7 @@ tf.norm:
   samples:
     - tf.norm(real(2, 3, 4)), tf.norm(real(2, 3), axis=1, keepdims=True), tf.norm(tf.zeros(2))
     - tf.norm(real(2, 3), 1), tf.norm(real(2, 3), np.inf, 0), tf.norm(real(2, 3), 3, -1), tf.norm(real(2, 3, 4), "fro", [0, 2])
-    - tf.norm(real(2, 3, 4), 1, [2, 1]), tf.norm(real(2, 3, 4), np.inf, (0, 1), True), tf.norm(real(2, 3), 2, [0, 1])
+    - tf.norm(real(2, 3, 4), 1, [2, 1]), tf.norm(real(2, 3, 4), np.inf, (0, 1), True), tf.norm(real(1, 3, 2), 2, [1, 2])
 
 tf.linalg.normalize:
   support: norms.normalize

@@ -173,14 +173,6 @@ tf.math.count_nonzero:
   samples:
     - tf.math.count_nonzero(whole(2, 3)), tf.math.count_nonzero(mask(2, 3), 1, True, tf.float32)
 
-tf.math.zero_fraction:
-  aliases: [tf.nn.zero_fraction]
-  returns: float32
-  support: reductions.zero_fraction
-  gradient: false
-  samples:
-    - tf.math.zero_fraction(index(2, 4, 3))
-
 tf.math.l2_normalize:
   aliases: [tf.linalg.l2_normalize, tf.nn.l2_normalize]
   renamed: {dim: axis}

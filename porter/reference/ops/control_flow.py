@@ -108,7 +108,12 @@ def _settled(values: Any, back_prop: bool = True) -> Any:
 
 @api("tf.while_loop")
 def while_loop(
-    cond: Any, body: Any, loop_vars: Any, back_prop: bool = True, maximum_iterations: Any = None
+    cond: Any,
+    body: Any,
+    loop_vars: Any,
+    shape_invariants: Any = None,
+    back_prop: bool = True,
+    maximum_iterations: Any = None,
 ) -> Any:
     return branches.run_loop(
         cond, body, loop_vars, ints(maximum_iterations), lambda x: _settled(x, back_prop)
@@ -120,11 +125,12 @@ def while_loop_v1(
     cond: Any,
     body: Any,
     loop_vars: Any,
+    shape_invariants: Any = None,
     back_prop: bool = True,
     maximum_iterations: Any = None,
     return_same_structure: bool = False,
 ) -> Any:
-    state = while_loop(cond, body, loop_vars, back_prop, maximum_iterations)
+    state = while_loop(cond, body, loop_vars, shape_invariants, back_prop, maximum_iterations)
     return state if return_same_structure or len(state) > 1 else state[0]
 
 

@@ -71,13 +71,6 @@ def is_tensor_like(x: Any) -> bool:
     return isinstance(x, (Operators, SparseTensor))
 
 
-@api("tf.get_static_value", defer=False)
-def get_static_value(tensor: Any) -> Any:
-    if isinstance(tensor, Tensor):
-        return tensor.numpy()
-    return None if isinstance(tensor, Operators) else tensor
-
-
 @api("tf.cast")
 def cast(x: Any, dtype: Any) -> Any:
     if isinstance(x, IndexedSlices):

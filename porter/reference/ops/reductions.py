@@ -127,11 +127,6 @@ def count_nonzero(input: Any, axis: Any = None, keepdims: bool = False, dtype: A
     return P.cast(reduce_sum(array(input).astype(bool).astype(np.int64), axis, keepdims), dtype)
 
 
-@api("tf.math.zero_fraction")
-def zero_fraction(value: Any) -> Tensor:
-    return Tensor(np.float32((array(value) == 0).mean()))
-
-
 @api("tf.math.l2_normalize")
 def l2_normalize(x: Any, axis: Any = None, epsilon: Any = 1e-12) -> Tensor:
     x = tensor(x)

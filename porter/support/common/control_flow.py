@@ -28,6 +28,7 @@ def while_loop(
     cond: Callable[..., Any],
     body: Callable[..., Any],
     loop_vars: Any,
+    shape_invariants: Any = None,
     back_prop: bool = True,
     maximum_iterations: IntsLike = None,
 ) -> Any:
@@ -39,11 +40,12 @@ def while_loop_v1(
     cond: Callable[..., Any],
     body: Callable[..., Any],
     loop_vars: Any,
+    shape_invariants: Any = None,
     back_prop: bool = True,
     maximum_iterations: IntsLike = None,
     return_same_structure: bool = False,
 ) -> Any:
-    state = while_loop(cond, body, loop_vars, back_prop, maximum_iterations)
+    state = while_loop(cond, body, loop_vars, shape_invariants, back_prop, maximum_iterations)
     return state[0] if len(state) == 1 and not return_same_structure else state
 
 

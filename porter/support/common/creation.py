@@ -57,10 +57,6 @@ def is_tensor(x: Any) -> bool:
     return isinstance(x, (xp.Tensor, StringTensor)) or is_sparse(x)
 
 
-def get_static_value(tensor: Any) -> Any:
-    return None if is_variable(tensor) else to_numpy(tensor)
-
-
 def cast(x: TensorLike, dtype: DTypeLike) -> Tensor:
     if is_sparse(x):
         return x.with_values(cast(x.values, dtype))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,10 +40,22 @@ def _epsilon(values: Tensor) -> float:
     return float(np.finfo(name_of_dtype(values.dtype)).eps)
 
 
-def _same_batch(*matrices: Tensor) -> list[Tensor]:
-    """With equal ranks, neither target takes the right-hand side for a batch of vectors."""
-    batch = np.broadcast_shapes(*(tuple(matrix.shape[:-2]) for matrix in matrices))
-    return [xp.broadcast_to(matrix, [*batch, *matrix.shape[-2:]]) for matrix in matrices]
+def _tied(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+    """Make each depend on the other, with a gradient of zero.
+
+    Paddle crashes, or is wrong, if a backward pass reaches only one side of a solve or one factor of a QR.
+    """
+    if TARGET == "torch" or not (first.requires_grad or second.requires_grad):
+        return first, second
+    zero = sum(fill_where(xp.ones([], dtype=xp.bool), 0, each.sum()) for each in (first, second))
+    return first + zero, second + zero
+
+
+def _system(matrix: TensorLike, rhs: TensorLike) -> list[Tensor]:
+    """Both sides with one batch shape, so that neither target takes `rhs` for a batch of vectors."""
+    matrix, rhs = _tied(*tensors(matrix, rhs))
+    batch = np.broadcast_shapes(tuple(matrix.shape[:-2]), tuple(rhs.shape[:-2]))
+    return [xp.broadcast_to(side, [*batch, *side.shape[-2:]]) for side in (matrix, rhs)]
 
 
 def _mirrored(matrix: Tensor) -> Tensor:
@@ -55,14 +68,14 @@ def inv(input: TensorLike, adjoint: bool = False) -> Tensor:
 
 
 def solve(matrix: TensorLike, rhs: TensorLike, adjoint: bool = False) -> Tensor:
-    matrix, rhs = _same_batch(*tensors(matrix, rhs))
+    matrix, rhs = _system(matrix, rhs)
     return xp.linalg.solve(adjoint_of(matrix) if adjoint else matrix, rhs)
 
 
 def triangular_solve(
     matrix: TensorLike, rhs: TensorLike, lower: bool = True, adjoint: bool = False
 ) -> Tensor:
-    matrix, rhs = _same_batch(*tensors(matrix, rhs))
+    matrix, rhs = _system(matrix, rhs)
     matrix, upper = (adjoint_of(matrix), bool(lower)) if adjoint else (matrix, not lower)
     if TARGET == "torch":
         return xp.linalg.solve_triangular(matrix, rhs, upper=upper)
@@ -94,10 +107,7 @@ def logdet(matrix: TensorLike) -> Tensor:
 
 def qr(input: TensorLike, full_matrices: bool = False) -> Qr:
     q, r = xp.linalg.qr(to_tensor(input), mode="complete" if full_matrices else "reduced")
-    if TARGET == "paddle" and q.requires_grad:
-        # Paddle's backward pass crashes unless both factors reach the loss.
-        q, r = q + r.sum() * 0, r + q.sum() * 0
-    return Qr(q, r)
+    return Qr(*_tied(q, r))
 
 
 def svd(tensor: TensorLike, full_matrices: bool = False, compute_uv: bool = True) -> Tensors:
@@ -107,9 +117,17 @@ def svd(tensor: TensorLike, full_matrices: bool = False, compute_uv: bool = True
     return s, u, adjoint_of(vh)
 
 
+def _eigen(kernel: Callable[[Tensor], Any], matrix: Tensor) -> tuple[Tensor, Tensor]:
+    if TARGET == "torch" or matrix.ndim == 2 or not matrix.requires_grad:
+        return tuple(kernel(matrix))
+    # Paddle's gradient of the eigenvalues is right only for the first matrix of a batch.
+    values, vectors = zip(*(_eigen(kernel, each) for each in xp.unbind(matrix)))
+    return xp.stack(values), xp.stack(vectors)
+
+
 def eigh(tensor: TensorLike) -> tuple[Tensor, Tensor]:
     """Only the lower triangle is read, and so only it gets a gradient."""
-    values, vectors = xp.linalg.eigh(_mirrored(to_tensor(tensor)))
+    values, vectors = _eigen(xp.linalg.eigh, _mirrored(to_tensor(tensor)))
     return convert(values, vectors.dtype), vectors
 
 
@@ -118,8 +136,7 @@ def eigvalsh(tensor: TensorLike) -> Tensor:
 
 
 def eig(tensor: TensorLike) -> tuple[Tensor, Tensor]:
-    values, vectors = xp.linalg.eig(to_tensor(tensor))
-    return values, vectors
+    return _eigen(xp.linalg.eig, to_tensor(tensor))
 
 
 def eigvals(tensor: TensorLike) -> Tensor:

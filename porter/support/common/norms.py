@@ -25,7 +25,7 @@ def _operator_norm(x: Tensor, ord: float, axes: list[int]) -> Tensor:
     x = xp.moveaxis(x, axes, [-2, -1])
     if ord not in (1, 2, math.inf):
         raise ValueError(f"a matrix norm has order 1, 2, inf or 'fro', not {ord}")
-    sizes = xp.linalg.svdvals(x) if ord == 2 else xp.abs(x).sum(-2 if ord == 1 else -1)
+    sizes = xp.linalg.svd(x, full_matrices=False)[1] if ord == 2 else xp.abs(x).sum(-2 if ord == 1 else -1)
     return reduce_max(sizes, -1)
 
 

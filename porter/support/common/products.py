@@ -59,5 +59,6 @@ def einsum(equation: str, *inputs: TensorLike) -> Tensor:
 
 
 def cross(a: TensorLike, b: TensorLike) -> Tensor:
+    """Written out, because Paddle's own crashes when only one side needs a gradient."""
     a, b = tensors(a, b)
-    return xp.cross(a, b, a.ndim - 1)
+    return xp.roll(a * xp.roll(b, -1, -1) - xp.roll(a, -1, -1) * b, -1, -1)

@@ -131,10 +131,6 @@ def count_nonzero(
     return tensor(reduce_sum(convert(tensor(input, "bool"), xp.int64), axis, keepdims), dtype)
 
 
-def zero_fraction(value: TensorLike) -> Tensor:
-    return reduce_mean(convert(~tensor(value, "bool"), xp.float32))
-
-
 def l2_normalize(x: TensorLike, axis: IntsLike = None, epsilon: float = 1e-12) -> Tensor:
     """`epsilon` bounds the squared norm, where the targets' bounds the norm."""
     x = tensor(x)
