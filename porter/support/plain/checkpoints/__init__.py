@@ -1,0 +1,1 @@
+"""Object-based checkpoints: variables are found by the attributes that lead to them."""
