@@ -19,6 +19,10 @@ from .registry import api
 
 _LUMA = [0.299, 0.587, 0.114]
 _YIQ = np.array([_LUMA, [0.59590059, -0.27455667, -0.32134392], [0.2115, -0.52273617, 0.31119955]]).T
+# Not quite the inverse of _YIQ, in TensorFlow too.
+_FROM_YIQ = np.array(
+    [[1, 0.95598634, 0.6208248], [1, -0.27201283, -0.64720424], [1, -1.10674021, 1.70423049]]
+).T
 _YUV = np.array([_LUMA, [-0.14714119, -0.28886916, 0.43601035], [0.61497538, -0.51496512, -0.10001026]]).T
 
 
@@ -123,7 +127,7 @@ def rgb_to_yiq(images: Any) -> Tensor:
 
 @api("tf.image.yiq_to_rgb")
 def yiq_to_rgb(images: Any) -> Tensor:
-    return _mixed(images, np.linalg.inv(_YIQ))
+    return _mixed(images, _FROM_YIQ)
 
 
 @api("tf.image.rgb_to_yuv")

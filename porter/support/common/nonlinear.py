@@ -69,3 +69,19 @@ def log_softmax(logits: TensorLike, axis: int | None = None) -> Tensor:
     # Paddle's own stops at -64.
     shifted = _shifted(x, axis)
     return shifted - xp.log(xp.exp(shifted).sum(axis, keepdim=True))
+
+
+def elu(features: TensorLike) -> Tensor:
+    return F.elu(tensor(features))
+
+
+def selu(features: TensorLike) -> Tensor:
+    return F.selu(tensor(features))
+
+
+def softplus(features: TensorLike) -> Tensor:
+    return F.softplus(tensor(features))
+
+
+def softsign(features: TensorLike) -> Tensor:
+    return F.softsign(tensor(features))
