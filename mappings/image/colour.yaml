@@ -21,8 +21,7 @@ tf.image.adjust_contrast:
   support: image_colour.adjust_contrast
   returns: like(images)
   samples:
-    - code: tf.image.adjust_contrast(unit(2, 3, 3, 3), 1.7)
-      gradient: TensorFlow has none.
+    - tf.image.adjust_contrast(unit(2, 3, 3, 3), 1.7)
     - tf.image.adjust_contrast(index(256, 4, 5, 3, dtype="uint8"), 2.0)
 
 tf.image.adjust_gamma:

@@ -30,8 +30,7 @@ tf.image.random_contrast:
   support: image_random.random_contrast
   returns: like(image)
   samples:
-    - code: tf.image.random_contrast(unit(3, 3, 3), 1.5, 1.5000001)
-      gradient: TensorFlow has none.
+    - tf.image.random_contrast(unit(3, 3, 3), 1.5, 1.5000001)
 
 tf.image.random_hue:
   stateful: true
@@ -87,8 +86,7 @@ tf.image.stateless_random_contrast:
   support: image_random.stateless_random_contrast
   returns: like(image)
   samples:
-    - code: tf.image.stateless_random_contrast(unit(3, 3, 3), 1.5, 1.5000001, [1, 2])
-      gradient: TensorFlow has none.
+    - tf.image.stateless_random_contrast(unit(3, 3, 3), 1.5, 1.5000001, [1, 2])
 
 tf.image.stateless_random_hue:
   note: The same seed gives the same numbers, but not the ones that TensorFlow gives.

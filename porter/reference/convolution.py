@@ -38,20 +38,24 @@ def restore_layout(x: Tensor, first: bool, rank: int) -> Tensor:
     return P.transpose(x, [*range(start), x.ndim - 1, *range(start, x.ndim - 1)]) if first else x
 
 
+def _spatial(tap: tuple[slice, ...]) -> Any:
+    return ..., *tap, slice(None)
+
+
 @primitive(lambda g, r, x, *geometry: _fold(g, x.array.shape, *geometry))
 def _unfold(x: np.ndarray, window: Any, strides: Any, dilations: Any) -> np.ndarray:
     """(*batch, *sizes, channels) to (*batch, *positions, cells, channels)."""
     sizes = x.shape[-len(window) - 1 : -1]
     if any(size < span for size, span in zip(sizes, spans(window, dilations))):
         raise InvalidArgumentError(f"a window of {list(window)} does not fit in an input of {list(sizes)}")
-    return np.stack([x[..., *tap, :] for tap in taps(sizes, window, strides, dilations)], -2)
+    return np.stack([x[_spatial(tap)] for tap in taps(sizes, window, strides, dilations)], -2)
 
 
 @primitive(lambda g, r, cells, shape, *geometry: _unfold(g, *geometry))
 def _fold(cells: np.ndarray, shape: Sequence[int], window: Any, strides: Any, dilations: Any) -> np.ndarray:
     x = np.zeros(shape, cells.dtype)
     for cell, tap in enumerate(taps(shape[-len(window) - 1 : -1], window, strides, dilations)):
-        x[..., *tap, :] += cells[..., cell, :]
+        x[_spatial(tap)] += cells[..., cell, :]
     return x
 
 

@@ -187,10 +187,12 @@ def sampled_softmax_loss(
 
 
 @api("tf.compat.v1.nn.nce_loss")
-def nce_loss_v1(*args: Any, partition_strategy: str = "mod", **kwargs: Any) -> Tensor:
-    return nce_loss(*args, **kwargs | {"partition_strategy": partition_strategy})
+def nce_loss_v1(*args: Any, **kwargs: Any) -> Tensor:
+    kwargs.setdefault("partition_strategy", "mod")
+    return nce_loss(*args, **kwargs)
 
 
 @api("tf.compat.v1.nn.sampled_softmax_loss")
-def sampled_softmax_loss_v1(*args: Any, partition_strategy: str = "mod", **kwargs: Any) -> Tensor:
-    return sampled_softmax_loss(*args, **kwargs | {"partition_strategy": partition_strategy})
+def sampled_softmax_loss_v1(*args: Any, **kwargs: Any) -> Tensor:
+    kwargs.setdefault("partition_strategy", "mod")
+    return sampled_softmax_loss(*args, **kwargs)

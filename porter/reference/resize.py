@@ -20,7 +20,7 @@ from .core import primitives as P
 from .image_geometry import pad_to_bounding_box
 from .registry import api
 
-Taps = list[tuple[int, float]]
+Taps = list[tuple[int, Any]]
 
 
 def _keys(x: float, a: float = -0.5) -> float:
@@ -48,7 +48,7 @@ def _normalised(taps: Taps) -> Taps:
 
 def _filtered(place: int, have: int, want: int, method: str, antialias: bool) -> Taps:
     (radius, kernel), step = _FILTERS[method], np.float32(1 / float(np.float32(want) / have))
-    width, centre = max(step, 1) if antialias else 1, (place + 0.5) * step
+    width, centre = np.maximum(step, 1) if antialias else 1, (place + 0.5) * step
     near = range(max(int(centre - radius * width) - 1, 0), min(int(centre + radius * width) + 2, have))
     distances = [(cell, float(abs(cell + 0.5 - centre) * (1 / width))) for cell in near]
     return _normalised([(cell, kernel(x)) for cell, x in distances if x < radius])
@@ -62,7 +62,7 @@ def _sampled(place: int, have: int, want: int, method: str, align_corners: bool,
     if method == "area":
         end = (place + 1) * step
         return [
-            (cell, (min(cell + 1, end) - max(cell, centre)) / step)
+            (cell, (np.minimum(cell + 1, end) - np.maximum(cell, centre)) / step)
             for cell in range(int(centre), math.ceil(end))
         ]
     source = centre - 0.5 if half_pixel else centre
@@ -193,7 +193,7 @@ def crop_and_resize(
         _box_weights(boxes[:, axis, None], boxes[:, axis + 2, None], count, x.shape[2 + axis], method)
         for axis, count in enumerate(ints(crop_size))
     )
-    inside = down.array.any(2)[:, :, None] & across.array.any(2)[:, None]
+    inside = down.array.any(2, keepdims=True) & np.expand_dims(across.array.any(2), 1)
     return P.transpose(P.where(inside, down @ x @ P.adjoint(across), extrapolation_value), (1, 2, 3, 0))
 
 

@@ -65,7 +65,7 @@ def test_pooling_over_channels_is_refused(load):
 
 def critic(nn, x, w):
     h = nn.leaky_relu(nn.conv2d(x, w, 2, "SAME"))
-    return nn.log_softmax(nn.conv2d_transpose(h, w, x.shape, 2, "SAME"))[..., 0]
+    return nn.log_softmax(h)[..., 0]
 
 
 def penalty_gradient(tf, x, w):
@@ -90,7 +90,7 @@ def test_gradient_penalty_on_a_target(target):
     )
 
     class nn:
-        conv2d, conv2d_transpose = conv.convolution, conv.conv_transpose
+        conv2d = conv.convolution
         leaky_relu, log_softmax = nonlinear.leaky_relu, nonlinear.log_softmax
 
     arrays = real(2, 4, 4, 2), real(3, 3, 2, 3) / 4

@@ -108,7 +108,7 @@ def _gamma(shape: list[int], alpha: Tensor, beta: Tensor, seed: int | None) -> T
     if alpha.requires_grad:
         raise NotImplementedError("the gradient of a gamma draw with respect to alpha is not ported")
     drawn = tensor(_host_stream(seed).standard_gamma(to_numpy(alpha), shape), alpha.dtype) / beta
-    return xp.clip(drawn, float(dtype_limits(alpha.dtype).tiny))
+    return xp.clip(drawn, float(xp.finfo(alpha.dtype).tiny))
 
 
 def random_gamma(

@@ -47,7 +47,7 @@ def _filter_weights(have: int, want: int, method: str, antialias: bool) -> np.nd
     step = np.float32(1 / np.float64(np.float32(want) / np.float32(have)))
     centres = (np.arange(want, dtype=np.float32) + 0.5) * step
     distances = abs(np.arange(have, dtype=np.float32) + 0.5 - centres[:, None])
-    weights = _kernel(method, (distances * (1 / max(step, 1) if antialias else 1)).astype(float))
+    weights = _kernel(method, (distances * (1 / np.maximum(step, 1) if antialias else 1)).astype(float))
     return weights / weights.sum(1, keepdims=True)
 
 

@@ -48,7 +48,7 @@ def unigram_classes(
     weights /= weights.sum()
     bounds = np.cumsum(weights)[:-1]
     return Distribution(
-        np.count_nonzero(weights), lambda u: np.searchsorted(bounds, u, "right"), weights.take
+        int(np.count_nonzero(weights)), lambda u: np.searchsorted(bounds, u, "right"), weights.take
     )
 
 

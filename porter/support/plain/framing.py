@@ -13,16 +13,21 @@ from .errors import InvalidArgumentError
 V1_METHODS = {0: "bilinear", 1: "nearest", 2: "bicubic", 3: "area"}
 
 
+def _single(sizes: Sequence[int]) -> np.ndarray:
+    """TensorFlow works sizes out in float32, which decides how they round."""
+    return np.array(sizes, np.float32)
+
+
 def fitted_size(have: Sequence[int], bounds: Sequence[int]) -> list[int]:
     """The largest size within `bounds` that keeps the aspect ratio."""
-    scale = min(np.float32(bounds) / np.float32(have))
+    scale = min(_single(bounds) / _single(have))
     return [round(float(scale * np.float32(size))) for size in have]
 
 
 def letterbox(have: Sequence[int], target: Sequence[int]) -> tuple[list[int], list[int]]:
     """The size and the offset of an image that is fitted into `target` and centred."""
-    fitted = np.float32(have) / max(np.float32(have) / np.float32(target))
-    offsets = [max(math.floor((whole - size) / 2), 0) for whole, size in zip(np.float32(target), fitted)]
+    fitted = _single(have) / max(_single(have) / _single(target))
+    offsets = [max(math.floor((whole - size) / 2), 0) for whole, size in zip(_single(target), fitted)]
     return [math.floor(size) for size in fitted], offsets
 
 

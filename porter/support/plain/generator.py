@@ -10,6 +10,9 @@ from .streams import new_stream, stateless
 
 
 class BaseGenerator:
+    _key: int
+    _count: int
+
     def __init__(self, copy_from: BaseGenerator | None = None, state: Any = None, alg: Any = None) -> None:
         if copy_from is None and state is None:
             raise ValueError("a Generator needs copy_from or state: use Generator.from_seed")
@@ -30,8 +33,8 @@ class BaseGenerator:
         return cls(state=secrets.randbits(63))
 
     def reset(self, state: Any) -> None:
-        self._key: int = int(new_stream(0 if state is None else state).integers(2**63))
-        self._count: int = 0
+        self._key = int(new_stream(0 if state is None else state).integers(2**63))
+        self._count = 0
 
     def reset_from_seed(self, seed: Any) -> None:
         self.reset(seed)

@@ -71,7 +71,7 @@ def reduce_join(
         joined = np.empty(
             (*items.shape[: place % items.ndim], 1, *items.shape[place % items.ndim + 1 :]), object
         )
-        joined.flat = [
+        joined.flat[:] = [
             _one(separator).join(row) for row in np.moveaxis(items, place, -1).reshape(joined.size, -1)
         ]
         items = joined
