@@ -30,6 +30,7 @@ tf.math.multiply:
 tf.math.divide:
   aliases: [tf.divide, tf.math.truediv, tf.truediv, tf.realdiv]
   signature: "x: operand, y: operand, name=None"
+  returns: floating(x)
   native:
     - when: is_float(x) or is_float(y)
       both: x / y
@@ -74,6 +75,7 @@ tf.math.floormod:
     - tf.math.mod(real(2, 3), positive(3))
 
 tf.truncatediv:
+  signature: "x: tensor, y: tensor, name=None"
   returns: like(x)
   support: elementwise.truncatediv
   gradient: false
@@ -81,6 +83,7 @@ tf.truncatediv:
     - tf.truncatediv(whole(2, 3), -2)
 
 tf.truncatemod:
+  signature: "x: tensor, y: tensor, name=None"
   returns: like(x)
   support: elementwise.truncatemod
   gradient: false
@@ -193,6 +196,7 @@ tf.math.maximum:
   samples:
     - tf.maximum(given([1, 2, 3], "float32"), given([3, 2, 1], "float32")), tf.maximum(2, given([1, 2, 3], "float32"))
     - tf.maximum(given([1, 2, 3], "float32"), 2.0), tf.maximum(whole(2, 3), 0)
+    - tf.maximum(real(dtype="float64"), 0.1), tf.maximum(real(3, dtype="float64"), 1e-300), tf.maximum(3, 4), tf.maximum(tf.cast(index(9, 3), tf.uint8), 4)
     - tf.maximum(given([np.nan, 1, np.inf], "float32"), tf.zeros(3)) > 0
 
 tf.math.minimum:
@@ -210,12 +214,7 @@ tf.math.minimum:
     - tf.minimum(given([1, 2, 3], "float32"), 2.0), tf.minimum(whole(2, 3), 0)
 
 tf.clip_by_value:
-  signature: "t: tensor, clip_value_min: operand, clip_value_max: operand, name=None"
   returns: like(t)
-  native:
-    - when: is_float(t) and is_number(clip_value_min) and is_number(clip_value_max)
-      torch: torch.clamp(t, clip_value_min, clip_value_max)
-      paddle: paddle.clip(t, clip_value_min, clip_value_max)
   support: elementwise.clip_by_value
   samples:
     - tf.clip_by_value(given([1, 2, 3], "float32"), 1.0, 2.5)
@@ -230,12 +229,14 @@ tf.math.scalar_mul:
 
 tf.math.divide_no_nan:
   aliases: [tf.compat.v1.div_no_nan]
+  signature: "x: tensor, y: tensor, name=None"
   returns: floating(x)
   support: elementwise.divide_no_nan
   samples:
     - tf.math.divide_no_nan(real(2, 3), given([0, 2, -1], "float32"))
 
 tf.math.multiply_no_nan:
+  signature: "x: tensor, y: tensor, name=None"
   returns: floating(x)
   support: elementwise.multiply_no_nan
   samples:
@@ -248,6 +249,7 @@ tf.math.reciprocal_no_nan:
     - tf.math.reciprocal_no_nan(given([0, 2, -1], "float32"))
 
 tf.math.xdivy:
+  signature: "x: tensor, y: tensor, name=None"
   returns: floating(x)
   support: elementwise.xdivy
   samples:
@@ -255,6 +257,7 @@ tf.math.xdivy:
     - tf.math.xdivy([0.0, 2.0], [0.0, 3.0])
 
 tf.math.xlogy:
+  signature: "x: tensor, y: tensor, name=None"
   returns: floating(x)
   support: elementwise.xlogy
   samples:
@@ -262,6 +265,7 @@ tf.math.xlogy:
     - tf.math.xlogy([0.0, 2.0], [0.0, 3.0])
 
 tf.math.xlog1py:
+  signature: "x: tensor, y: tensor, name=None"
   returns: floating(x)
   support: elementwise.xlog1py
   samples:
@@ -269,6 +273,7 @@ tf.math.xlog1py:
     - tf.math.xlog1py([0.0, 2.0], [0.0, 3.0])
 
 tf.math.nextafter:
+  signature: "x1: tensor, x2: tensor, name=None"
   returns: floating(x1)
   support: elementwise.nextafter
   samples:
@@ -418,6 +423,7 @@ tf.bitwise.invert:
     - tf.bitwise.invert(whole(2, 3))
 
 tf.bitwise.left_shift:
+  signature: "x: tensor, y: tensor, name=None"
   returns: like(x)
   support: elementwise.left_shift
   gradient: false
@@ -425,6 +431,7 @@ tf.bitwise.left_shift:
     - tf.bitwise.left_shift(whole(2, 3), [1, 2, 40])
 
 tf.bitwise.right_shift:
+  signature: "x: tensor, y: tensor, name=None"
   returns: like(x)
   support: elementwise.right_shift
   gradient: false

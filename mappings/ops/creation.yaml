@@ -40,12 +40,10 @@ tf.compat.v1.convert_to_tensor:
 tf.identity:
   aliases: [tf.guarantee_const]
   signature: "input, name=None"
-  returns: view(input)
+  returns: like(input)
   native:
-    - when: is_tensor(input) and not is_variable(input)
-      both: input
     - when: is_tensor(input)
-      both: input.clone()
+      both: xp.clone(input)
   support: creation.identity
   samples:
     - tf.identity(real(2, 3), name="x")
@@ -248,10 +246,8 @@ tf.range:
 
 tf.linspace:
   aliases: [tf.compat.v1.lin_space]
-  signature: "start, stop, num: number, name=None, axis=0"
-  native:
-    - when: is_number(start) and not is_index(start) and is_number(stop)
-      both: xp.linspace(start, stop, num)
+  signature: "start: tensor, stop: tensor, num, name=None, axis=0"
+  returns: floating(start)
   support: creation.linspace
   samples:
     - tf.linspace(-1.0, 2.0, 5), tf.linspace(0, 1, 3), tf.linspace(1.0, 2.0, 1)

@@ -279,6 +279,7 @@ tf.math.lbeta:
 
 tf.math.igamma:
   aliases: [tf.compat.v1.igamma]
+  signature: "a: tensor, x: tensor, name=None"
   returns: floating(x)
   support: special.igamma
   samples:
@@ -287,6 +288,7 @@ tf.math.igamma:
 
 tf.math.igammac:
   aliases: [tf.compat.v1.igammac]
+  signature: "a: tensor, x: tensor, name=None"
   returns: floating(x)
   support: special.igammac
   samples:
@@ -295,6 +297,7 @@ tf.math.igammac:
 
 tf.math.betainc:
   aliases: [tf.compat.v1.betainc]
+  signature: "a: tensor, b: tensor, x: tensor, name=None"
   returns: floating(x)
   support: special.betainc
   samples:
@@ -302,6 +305,7 @@ tf.math.betainc:
 
 tf.math.zeta:
   aliases: [tf.compat.v1.zeta]
+  signature: "x: tensor, q: tensor, name=None"
   returns: floating(q)
   support: special.zeta
   samples:
@@ -309,6 +313,7 @@ tf.math.zeta:
 
 tf.math.polygamma:
   aliases: [tf.compat.v1.polygamma]
+  signature: "a: tensor, x: tensor, name=None"
   returns: floating(x)
   support: special.polygamma
   samples:

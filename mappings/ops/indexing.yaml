@@ -3,6 +3,7 @@ version: 1
 tf.where:
   aliases: [tf.compat.v1.where_v2]
   signature: "condition: free, x: operand = None, y: operand = None, name=None"
+  returns: like(x)
   native:
     - when: x is None and y is None
       both: xp.nonzero(condition)
@@ -14,11 +15,12 @@ tf.where:
   samples:
     - tf.where(mask(3), real(2, 3), real(2, 3)), tf.where(mask(2, 3), real(2, 3), 0.1), tf.where(mask(3), 1, whole(2, 3))
     - tf.where(mask(2, 3)), tf.where(mask(3), 1.0, 0.0), tf.where(mask(3), 1, 0)
-    - tf.where(mask(3), real(3, dtype="float64"), 0.1)
+    - tf.where(mask(3), real(3, dtype="float64"), 0.1), tf.where(mask(2, 1), real(), real(3))
 
 tf.compat.v1.where:
   aliases: [tf.compat.v1.select]
-  signature: "condition: free, x=None, y=None, name=None"
+  signature: "condition: free, x: tensor = None, y: tensor = None, name=None"
+  returns: like(x)
   native:
     - when: x is None and y is None
       both: xp.nonzero(condition)
@@ -37,7 +39,7 @@ tf.gather:
   samples:
     - tf.gather(real(4, 2), index(4, 2, 3)), tf.gather(real(2, 3), 1), tf.gather(real(2, 3, 4), [2, 2], axis=-1)
     - tf.gather(real(2, 3, 4), index(3, 2, 5), batch_dims=1), tf.gather(real(2, 3, 4), index(4, 2, 2), axis=2, batch_dims=1)
-    - tf.gather(tf.Variable(tf.eye(3)), [[2, 0]])
+    - tf.gather(tf.Variable(tf.eye(3)), [[2, 0]]), tf.gather(real(3, 2), index(3, 0))
 
 tf.compat.v1.gather:
   signature: "params: tensor, indices: free, validate_indices=None, name=None, axis=None, batch_dims=0"

@@ -40,6 +40,7 @@ tf.linalg.logdet:
 
 tf.linalg.solve:
   aliases: [tf.compat.v1.matrix_solve]
+  signature: "matrix: tensor, rhs: tensor, adjoint=False, name=None"
   returns: floating(matrix)
   support: linalg.solve
   samples:
@@ -47,6 +48,7 @@ tf.linalg.solve:
 
 tf.linalg.triangular_solve:
   aliases: [tf.compat.v1.matrix_triangular_solve]
+  signature: "matrix: tensor, rhs: tensor, lower=True, adjoint=False, name=None"
   returns: floating(matrix)
   support: linalg.triangular_solve
   samples:
@@ -54,6 +56,7 @@ tf.linalg.triangular_solve:
 
 tf.linalg.cholesky_solve:
   aliases: [tf.compat.v1.cholesky_solve]
+  signature: "chol: tensor, rhs: tensor, name=None"
   returns: floating(chol)
   support: linalg.cholesky_solve
   samples:
@@ -61,6 +64,7 @@ tf.linalg.cholesky_solve:
 
 tf.linalg.lstsq:
   aliases: [tf.compat.v1.matrix_solve_ls]
+  signature: "matrix: tensor, rhs: tensor, l2_regularizer=0.0, fast=True, name=None"
   returns: floating(matrix)
   support: linalg.lstsq
   samples:

@@ -18,7 +18,7 @@ tf.linalg.matmul:
     - tf.matmul(tf.complex(real(2, 4), real(2, 4)), tf.complex(real(2, 4), real(2, 4)), adjoint_a=True), tf.matmul(real(2, 3), np.ones((3, 1), np.float32), b_is_sparse=True)
 
 tf.linalg.matvec:
-  signature: "a, b, transpose_a=False, adjoint_a=False, a_is_sparse: ignored = False, b_is_sparse: ignored = False, name=None"
+  signature: "a: tensor, b: tensor, transpose_a=False, adjoint_a=False, a_is_sparse: ignored = False, b_is_sparse: ignored = False, name=None"
   returns: like(a)
   support: products.matvec
   samples:
@@ -46,6 +46,7 @@ tf.einsum:
 
 tf.linalg.cross:
   aliases: [tf.compat.v1.cross]
+  signature: "a: tensor, b: tensor, name=None"
   returns: like(a)
   support: products.cross
   samples:
@@ -105,7 +106,7 @@ tf.linalg.diag_part:
 
 tf.linalg.set_diag:
   aliases: [tf.compat.v1.matrix_set_diag]
-  signature: 'input, diagonal, name=None, k=0, align: ignored = "RIGHT_LEFT"'
+  signature: 'input: tensor, diagonal: tensor, name=None, k=0, align: ignored = "RIGHT_LEFT"'
   returns: like(input)
   support: diagonals.set_diag
   samples:

@@ -141,6 +141,7 @@ tf.scatter_nd:
 
 tf.tensor_scatter_nd_add:
   aliases: [tf.compat.v1.tensor_scatter_add]
+  signature: "tensor: tensor, indices, updates: tensor, *, name=None"
   returns: like(tensor)
   support: segments.tensor_scatter_nd_add
   samples:
@@ -149,6 +150,7 @@ tf.tensor_scatter_nd_add:
 
 tf.tensor_scatter_nd_sub:
   aliases: [tf.compat.v1.tensor_scatter_sub]
+  signature: "tensor: tensor, indices, updates: tensor, *, name=None"
   returns: like(tensor)
   support: segments.tensor_scatter_nd_sub
   samples:
@@ -157,6 +159,7 @@ tf.tensor_scatter_nd_sub:
 
 tf.tensor_scatter_nd_update:
   aliases: [tf.compat.v1.tensor_scatter_update]
+  signature: "tensor: tensor, indices, updates: tensor, name=None"
   returns: like(tensor)
   support: segments.tensor_scatter_nd_update
   samples:
@@ -165,6 +168,7 @@ tf.tensor_scatter_nd_update:
     - tf.tensor_scatter_nd_update(mask(3), [[1]], [True])
 
 tf.tensor_scatter_nd_max:
+  signature: "tensor: tensor, indices, updates: tensor, *, name=None"
   returns: like(tensor)
   support: segments.tensor_scatter_nd_max
   samples:
@@ -172,6 +176,7 @@ tf.tensor_scatter_nd_max:
     - tf.tensor_scatter_nd_max(whole(2, 3), [[1]], [[1, 2, 3]])
 
 tf.tensor_scatter_nd_min:
+  signature: "tensor: tensor, indices, updates: tensor, *, name=None"
   returns: like(tensor)
   support: segments.tensor_scatter_nd_min
   samples:

@@ -125,7 +125,7 @@ tf.concat:
   support: shaping.concat
   samples:
     - tf.concat([real(2, 3), real(2, 1)], axis=-1), tf.concat((whole(2, 3), [[1, 2, 3]]), 0)
-    - tf.concat([tf.shape(real(2, 3)), [1]], 0), tf.concat(real(2, 3), 0)
+    - tf.concat([tf.shape(real(2, 3)), [1]], 0), tf.concat(real(2, 3), 0), tf.concat([real(0, 3), real(2, 3)], 0)
 
 tf.stack:
   aliases: [tf.compat.v1.pack, tf.parallel_stack]
@@ -195,7 +195,7 @@ tf.pad:
   returns: view(tensor)
   support: shaping.pad
   samples:
-    - tf.pad(real(2, 3), [[1, 0], [0, 2]]), tf.pad(whole(2, 3), [[0, 0], [1, 1]], constant_values=7)
+    - tf.pad(real(1, 2, 2, 1), [[0, 0], [1, 1], [1, 1], [0, 0]]), tf.pad(real(2, 3), [[1, 0], [0, 2]]), tf.pad(whole(2, 3), [[0, 0], [1, 1]], constant_values=7)
     - tf.pad(real(2, 3), [[1, 1], [2, 0]], "REFLECT"), tf.pad(real(2, 3), tf.constant([[2, 1], [0, 3]]), mode="symmetric")
 
 tf.compat.v1.pad:

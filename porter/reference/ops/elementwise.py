@@ -1,5 +1,7 @@
 """Elementwise arithmetic."""
 
+# Gradient rules name functions that are defined further down.
+# mypy: disable-error-code="has-type"
 from __future__ import annotations
 
 import functools

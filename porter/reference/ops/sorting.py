@@ -32,7 +32,7 @@ def _order(values: np.ndarray, axis: int, direction: str) -> np.ndarray:
 
 
 def _along(x: Tensor, order: np.ndarray, axis: int) -> Tensor:
-    key = list(np.indices(order.shape, sparse=True))
+    key: list[np.ndarray] = list(np.indices(order.shape, sparse=True))
     key[axis] = order
     return P.index(x, tuple(key))
 

@@ -1,5 +1,7 @@
 """Special functions, one element at a time in double precision."""
 
+# Gradient rules name functions that are defined further down.
+# mypy: disable-error-code="has-type"
 from __future__ import annotations
 
 import math

@@ -42,7 +42,9 @@ def constant_v1(value: TensorLike, dtype: DTypeLike = None, shape: IntsLike = No
 
 
 def identity(input: TensorLike) -> Tensor:
-    return input if is_sparse(input) else convert_to_tensor(input)
+    if isinstance(input, xp.Tensor):
+        return input.clone()
+    return input if is_sparse(input) else tensor(input)
 
 
 def identity_n(input: Tensors) -> list[Tensor]:

@@ -9,27 +9,34 @@ from collections.abc import Sequence
 from .creation import broadcast
 from .dtypes import is_complex, is_floating, is_integer
 from .kinds import TensorLike
-from .native import Tensor, convert, xp
+from .native import TARGET, Tensor, convert, xp
 from .operators import divide
 from .slices import map_rows
 from .tensors import tensor, tensors
 
 
+def select(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """`where`, for which Paddle lacks kernels of small dtypes."""
+    if TARGET == "paddle" and x.element_size() < 4 and x.dtype != xp.bool:
+        return convert(xp.where(condition, convert(x, xp.float32), convert(y, xp.float32)), x.dtype)
+    return xp.where(condition, x, y)
+
+
 def fill_where(condition: Tensor, value: float, x: Tensor) -> Tensor:
     """`value` where the condition holds, else `x`. Paddle's `where` would round a number to float32."""
-    return xp.where(condition, xp.full([], value, dtype=x.dtype), x)
+    return select(condition, xp.full([], value, dtype=x.dtype), x)
 
 
 def maximum(x: TensorLike, y: TensorLike) -> Tensor:
     """At a tie the whole gradient goes to `x`."""
     x, y = tensors(x, y)
-    return xp.where((x >= y) | (x != x), x, y)
+    return select((x >= y) | (x != x), x, y)
 
 
 def minimum(x: TensorLike, y: TensorLike) -> Tensor:
     """At a tie the whole gradient goes to `x`."""
     x, y = tensors(x, y)
-    return xp.where((x <= y) | (x != x), x, y)
+    return select((x <= y) | (x != x), x, y)
 
 
 def clip_by_value(t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike) -> Tensor:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..plain.layouts import box_index, strided_index
 from ..plain.strings import StringTensor
+from .elementwise import select
 from .kinds import IntsLike, TensorLike
 from .native import Tensor, is_variable, to_array, xp
 from .operators import getitem
@@ -26,7 +27,7 @@ def where(condition: TensorLike, x: TensorLike = None, y: TensorLike = None) -> 
     x, y = tensors(x, y)
     if isinstance(x, StringTensor):
         return StringTensor(np.where(to_array(condition), x, y))
-    return xp.where(condition, x, y)
+    return select(condition, x, y)
 
 
 def where_v1(condition: TensorLike, x: TensorLike = None, y: TensorLike = None) -> Tensor:

@@ -29,14 +29,15 @@ def case(
     chosen = [branch for pred, branch in pairs if pred]
     if exclusive and len(chosen) > 1:
         raise InvalidArgumentError(f"{len(chosen)} conditions of an exclusive case are true")
-    if not chosen and default is None:
+    branch = chosen[0] if chosen else default
+    if branch is None:
         raise InvalidArgumentError("no condition of the case is true, and it has no default")
-    return _unwrapped([*chosen, default][0](), strict)
+    return _unwrapped(branch(), strict)
 
 
 def switch_case(branch_index: Any, branch_fns: Any, default: Branch | None = None) -> Any:
     """With no default, an index out of range takes the last branch."""
-    listed = list(branch_fns.items() if isinstance(branch_fns, Mapping) else branch_fns)
+    listed: list[Any] = list(branch_fns.items() if isinstance(branch_fns, Mapping) else branch_fns)
     branches = dict(enumerate(listed) if callable(listed[0]) else listed)
     return branches.get(int(branch_index), default or branches[max(branches)])()
 
