@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import math
-from contextlib import nullcontext
 from typing import Any, Self
 
 from ...plain.keras.fans import checked_distribution, fan, unseeded_initializers_repeat
 from ...plain.keras.identifiers import Configured, resolve
-from ...plain.streams import stateless
-from ..draws import draw_integers, draw_normal, draw_seed, draw_truncated_normal, draw_uniform
+from ..draws import draw_integers, draw_normal, draw_truncated_normal, draw_uniform, seeded
 from ..dtypes import as_dtype, is_integer
 from ..kinds import DTypeLike, IntsLike, TensorLike
 from ..native import DType, Tensor, convert, xp
@@ -86,9 +84,9 @@ class RandomInitializer(Initializer):
             and not self._draws_afresh
             and unseeded_initializers_repeat()
         ):
-            self._own_seed = draw_seed()
+            self._own_seed = int(draw_integers([1], 0, 2**31 - 1, xp.int64)[0])
         seed = self._own_seed if self.seed is None else self.seed
-        with nullcontext() if seed is None else stateless(seed):
+        with seeded(seed):
             return self._draw(shape, dtype)
 
     def _draw(self, shape: list[int], dtype: DType) -> Tensor:

@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..layer import LayerLogic
 from ..settings import image_data_format, is_keras3
+
+TensorFunction: TypeAlias = Callable[..., Any]  # called with tensors, or nests of them
 
 
 class Spec(LayerLogic):

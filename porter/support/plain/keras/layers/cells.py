@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ... import dialect, nest
-from ...backend import TensorFunction, Tensors
 from ...shapes import TensorShape
+from ..host import Tensors
 from ..settings import is_keras3
-from .base import Spec, takes
+from .base import Spec, TensorFunction, takes
 from .convolution import WindowSpec
 
 DEFAULT = "default"  # stands for a default that depends on the version

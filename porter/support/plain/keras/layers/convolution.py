@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...backend import TensorFunction
 from ..settings import is_keras3
-from .base import Spec, checked_format, int_tuple, one_of
+from .base import Spec, TensorFunction, checked_format, int_tuple, one_of
 
 
 class WindowSpec(Spec):
     rank: int
-    _paddings: tuple[str, ...] = ("valid", "same")
 
     def _set_window(
         self, kernel_size: Any, strides: Any, padding: str, data_format: str | None, dilation_rate: Any
     ) -> None:
         self.kernel_size = int_tuple(kernel_size, self.rank, "kernel_size")
         self.strides = int_tuple(strides, self.rank, "strides")
-        self.padding: str = one_of("padding", padding.lower(), *self._paddings)
+        causal = ["causal"] if self.rank == 1 else []
+        self.padding: str = one_of("padding", padding.lower(), "valid", "same", *causal)
         self.data_format: str = checked_format(data_format)
         self.dilation_rate = int_tuple(dilation_rate, self.rank, "dilation_rate")
 

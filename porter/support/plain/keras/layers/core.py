@@ -6,10 +6,9 @@ import copy
 import re
 from typing import Any
 
-from ...backend import TensorFunction
 from ...shapes import TensorShape
 from ..settings import is_keras3
-from .base import Spec, takes
+from .base import Spec, TensorFunction, takes
 
 
 class DenseSpec(Spec):

@@ -48,6 +48,16 @@ class SizedSpec(ImageSpec):
     def _fits(self, shape: Any) -> bool:
         return shape[1] >= self.height and shape[2] >= self.width
 
+    def _has_room(self, shape: Any) -> bool:
+        """Whether a crop is placed at random. Keras 3 wants room to move along both axes."""
+        return shape[1] > self.height and shape[2] > self.width if is_keras3() else self._fits(shape)
+
+    def _leftover(self, shape: Any) -> tuple[slice, ...]:
+        """What Keras 3 resizes when there is no room."""
+        have, want = shape[1:3], (self.height, self.width)
+        starts = [part.start for part in centred(have, largest_with_aspect(have, want))[1:]]
+        return (slice(None), *(slice(start, start + size) for start, size in zip(starts, want)))
+
 
 class CenterCropSpec(SizedSpec):
     def __init__(self, height: int, width: int, data_format: str | None = None, **kwargs: Any) -> None:

@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ...backend import TensorFunction
 from ...fingerprints import fingerprint64
 from ...strings import StringTensor
 from ..calls import probing
-from .base import one_of
+from .base import TensorFunction, one_of
 from .preprocessing import EncodingSpec
 
 _NO_INDEX = -1  # what is left out of an encoded vector

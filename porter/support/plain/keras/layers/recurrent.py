@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import dialect, nest
-from ...backend import Tensors
 from ...shapes import TensorShape
 from ..calls import map_leaves, probing
+from ..host import Tensors
 from ..settings import is_keras3
 from .base import takes
 from .cells import DEFAULT, CellSpec, map_sizes

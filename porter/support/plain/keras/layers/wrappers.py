@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import nest
-from ...backend import Tensors
 from ...shapes import TensorShape
 from ..calls import map_leaves
+from ..host import Tensors
 from ..identifiers import Configured
 from ..layer import LayerLogic
 from ..settings import is_keras3
@@ -167,7 +167,7 @@ def _halves(states: Any) -> tuple[Any, Any]:
 
 
 def _recreated(layer: Any, direction: str, go_backwards: bool) -> Any:
-    """A new layer with the same arguments. Its initializers are new too, or they would repeat their values."""
+    """A new layer with the same arguments, but new initializers: the old would repeat their values."""
     config = {
         key: type(value).from_config(value.get_config()) if isinstance(value, Configured) else value
         for key, value in layer.get_config().items()

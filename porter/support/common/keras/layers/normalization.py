@@ -1,0 +1,160 @@
+"""Normalization layers."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from ....plain.keras.layers.normalization import (
+    BatchNormalizationSpec,
+    GroupNormalizationSpec,
+    LayerNormalizationSpec,
+    RMSNormalizationSpec,
+)
+from ....plain.keras.layers.wrappers import SpectralNormalizationSpec
+from ....plain.keras.settings import epsilon, is_keras3
+from ...elementwise import fill_where
+from ...kinds import IntsLike
+from ...native import TARGET, F, Tensor, convert, overwrite, xp
+from ...normalization import moments, weighted_moments
+from ...reductions import l2_normalize
+from ...tape import recording_depth
+from .base import BuiltinLayer
+
+
+def _wide(x: Tensor) -> Tensor:
+    """Statistics are never taken in half precision."""
+    return x if x.dtype == xp.float64 else convert(x, xp.float32)
+
+
+def _scaled(x: Tensor, gamma: Tensor | None, beta: Tensor | None, shape: Any) -> Tensor:
+    x = x if gamma is None else x * gamma.reshape(shape)
+    return x if beta is None else x + beta.reshape(shape)
+
+
+def _kernel_serves(gamma: Tensor | None, beta: Tensor | None) -> bool:
+    """Paddle's kernels lack a second order, and lose one weight's gradient if the other has none."""
+    if TARGET == "torch":
+        return True
+    return recording_depth() < 2 and all(
+        weight is not None and weight.requires_grad for weight in (gamma, beta)
+    )
+
+
+class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
+    def forward(self, inputs: Tensor, training: bool | None = None, mask: Tensor | None = None) -> Tensor:
+        x, mask = _wide(inputs), None if self.fused else mask
+        if not self._uses_batch(training):
+            return self._normalized(x, self.moving_mean.clone(), self.moving_variance)
+        count = math.prod(x.shape[axis] for axis in self._reduced_axes)
+        if (
+            mask is None
+            and count > 1
+            and len(self._axes) == 1
+            and x.ndim <= 5
+            and _kernel_serves(self.gamma, self.beta)
+        ):
+            y, mean, variance = self._by_kernel(x)
+            unbiased = TARGET == "torch"
+        else:
+            mean, variance = self._moments(x, mask)
+            y, unbiased = self._normalized(x, mean, variance), False
+        if self.trainable:
+            correction = (count / max(count - 1, 1)) ** (self.fused - unbiased)
+            with xp.no_grad():
+                for moving, new in ((self.moving_mean, mean), (self.moving_variance, variance * correction)):
+                    overwrite(moving, moving + (new.reshape(moving.shape) - moving) * (1 - self.momentum))
+        return y
+
+    def _by_kernel(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """With no memory of old values, the kernel leaves the batch's own moments in its buffers."""
+        mean, variance = xp.zeros_like(self.moving_mean), xp.zeros_like(self.moving_mean)
+        axis, forget = self._axes[0], 1.0 if TARGET == "torch" else 0.0
+        x = x if axis == 1 else xp.movedim(x, axis, 1)
+        y = F.batch_norm(
+            x,
+            mean,
+            variance,
+            self.gamma,
+            self.beta,
+            training=True,
+            momentum=forget,
+            **{"eps" if TARGET == "torch" else "epsilon": self._epsilon},
+        )
+        return y if axis == 1 else xp.movedim(y, 1, axis), mean, variance
+
+    def _moments(self, x: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
+        if mask is None:
+            return moments(x, self._reduced_axes)
+        axes, weights = list(self._reduced_axes), convert(mask, x.dtype).unsqueeze(-1).expand(list(x.shape))
+        share = weights / (weights.sum(axes, keepdim=True) + epsilon())
+        mean = (share * x).sum(axes, keepdim=True)
+        return mean, (share * (x - mean) ** 2).sum(axes, keepdim=True)
+
+    def _normalized(self, x: Tensor, mean: Tensor, variance: Tensor) -> Tensor:
+        shape = list(self._broadcast)
+        factor = _scaled(xp.rsqrt(variance + self._epsilon).reshape(shape), self.gamma, None, shape)
+        return x * factor + _scaled(-mean.reshape(shape) * factor, None, self.beta, shape)
+
+
+class LayerNormalization(LayerNormalizationSpec, BuiltinLayer):
+    def forward(self, inputs: Tensor) -> Tensor:
+        x = _wide(inputs)
+        trailing = self._axes == tuple(range(x.ndim - len(self._axes), x.ndim))
+        if (
+            trailing
+            and not self.rms_scaling
+            and _kernel_serves(self.gamma, self.beta)
+            and (TARGET == "torch" or len(self._axes) == 1)
+        ):
+            return F.layer_norm(x, list(x.shape[self._axes[0] :]), self.gamma, self.beta, self.epsilon)
+        mean, variance = moments(x, self._axes, keepdims=True)
+        standard = (x if self.rms_scaling else x - mean) * xp.rsqrt(variance + self.epsilon)
+        return _scaled(standard, self.gamma, self.beta, list(self._broadcast))
+
+
+class GroupNormalization(GroupNormalizationSpec, BuiltinLayer):
+    def forward(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        grouped, within = self._grouping(inputs.shape)
+        x = _wide(inputs).reshape(grouped)
+        if mask is None or is_keras3():
+            mean, variance = moments(x, within, keepdims=True)
+        else:
+            weights = convert(mask, x.dtype).expand(list(inputs.shape)).reshape(grouped)
+            mean, variance = weighted_moments(x, within, weights, True)
+        standard = ((x - mean) * xp.rsqrt(variance + self.epsilon)).reshape(inputs.shape)
+        return _scaled(standard, self.gamma, self.beta, list(self._broadcast))
+
+
+class RMSNormalization(RMSNormalizationSpec, BuiltinLayer):
+    def forward(self, inputs: Tensor) -> Tensor:
+        x = _wide(inputs)
+        return x * xp.rsqrt((x * x).mean(list(self._axes), keepdim=True) + self.epsilon) * self.scale
+
+
+class UnitNormalization(BuiltinLayer):
+    supports_masking = True
+
+    def __init__(self, axis: IntsLike = -1, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.axis = axis
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return l2_normalize(self._floating(inputs), self.axis, 1e-24 if is_keras3() else 1e-12)
+
+
+class SpectralNormalization(SpectralNormalizationSpec, BuiltinLayer):
+    def forward(self, inputs: Tensor, training: bool | None = False) -> Tensor:
+        if training:
+            with xp.no_grad():
+                self._normalize_kernel()
+        return self.layer(inputs)
+
+    def _normalize_kernel(self) -> None:
+        matrix, u = self.kernel.reshape([-1, self.kernel.shape[-1]]), self.vector_u
+        for _ in range(self.power_iterations):
+            v = l2_normalize(u @ matrix.T)
+            u = l2_normalize(v @ matrix)
+        sigma = (v @ matrix * u).sum()
+        overwrite(self.kernel, self.kernel / fill_where(sigma == 0, 1, sigma))
+        overwrite(self.vector_u, xp.where(sigma == 0, self.vector_u, u))

@@ -1,0 +1,1 @@
+from ..torch.recurrent_kernels import *  # noqa: F403
