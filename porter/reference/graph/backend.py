@@ -11,9 +11,12 @@ import numpy as np
 
 from porter.support.plain import nest
 from porter.support.plain.graph.backend import Backend
-from porter.support.plain.graph.nodes import Node, defer, input_node, unpack
+from porter.support.plain.graph.nodes import Node, defer, input_node
+from porter.support.plain.graph.ops import named
+from porter.support.plain.graph.proxies import TRACED, settled
 from porter.support.plain.graph.records import holds_node
 from porter.support.plain.graph.state import SHARED, is_building
+from porter.support.plain.graph.variables import VariableNode
 
 from ..core import (
     DEFERRERS,
@@ -98,7 +101,6 @@ BACKEND = Backend(
     recording=_recording,
     variable=lambda value, trainable, name: Variable.create(value, trainable, name=name),
     assign=Variable.store,
-    stack=P.stack,
 )
 
 
@@ -106,17 +108,26 @@ def symbolic_input(shape: Any, dtype: Any, name: str | None = None) -> Node:
     return input_node(BACKEND, shape, dtype, name, symbolic=True)
 
 
+def _acts_at_once(call: Call) -> bool:
+    """The reference's own classes compute on real tensors and variables while a graph is built."""
+    is_method = call.api.startswith("tf.Variable.") or call.function.__module__ == P.__name__
+    return is_method and any(type(value) is Tensor or isinstance(value, Variable) for value in call.args)
+
+
 def _defer(call: Call) -> Any:
     building = is_building() and SHARED.backend.tensor_class is Valued
-    if not (building or holds_node((call.args, call.kwargs))):
+    if not holds_node((call.args, call.kwargs)) and (not building or _acts_at_once(call)):
         return NotImplemented
-    backend = SHARED.backend if building else BACKEND
-    node = defer(backend, call.function, call.args, call.kwargs, call.api.rpartition(".")[2])
-    if getattr(call.function, "__annotations__", {}).get("return") not in ("Tensor", "np.ndarray", "None"):
-        node = unpack(node)
-    if call.name and isinstance(node, Node) and not node.symbolic:
-        node.take_name(call.name)
-    return node
+    backend, kind = SHARED.backend if building else BACKEND, call.api.rpartition(".")[2]
+    if building and call.function.__name__ in TRACED and "linalg" not in call.api:
+        return backend.trace(call.function, *call.args, **call.kwargs)
+    if building and call.api == "tf.Variable":
+        return VariableNode(*call.args, **call.kwargs)
+    result = str(getattr(call.function, "__annotations__", {}).get("return"))
+    node = settled(
+        defer(backend, call.function, call.args, call.kwargs, kind), result.replace("np.ndarray", "Tensor")
+    )
+    return named(node, call.name) if building else node
 
 
 DEFERRERS.append(_defer)

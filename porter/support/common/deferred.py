@@ -44,7 +44,6 @@ BACKEND = Backend(
     recording=_recording,
     variable=variable,
     assign=assign,
-    stack=xp.stack,
 )
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 
 from ..plain.graph.proxies import Proxy
-from .deferred import BACKEND
 from .native import xp
+from .v1.backend import GRAPH_BACKEND
 
-paddle = Proxy(xp, BACKEND, always=True)
-F = Proxy(xp.nn.functional, BACKEND, always=True)
-ps = Proxy(sys.modules[__name__.rpartition(".")[0]], BACKEND, always=True, own=True)
+paddle = Proxy(xp, GRAPH_BACKEND, always=True)
+F = Proxy(xp.nn.functional, GRAPH_BACKEND, always=True)
+ps = Proxy(sys.modules[__name__.rpartition(".")[0]], GRAPH_BACKEND, always=True, own=True)

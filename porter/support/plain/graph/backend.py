@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ..shapes import TensorShape
+
 
 @dataclass(frozen=True)
 class Backend:
@@ -25,10 +27,14 @@ class Backend:
     recording: Callable[[int], AbstractContextManager[Any]]  # for derivatives up to that order
     variable: Callable[[Any, bool, str], Any]  # (value, trainable, name)
     assign: Callable[[Any, Any], Any]
-    stack: Callable[[list[Any]], Any]
     # Runs a call on large inputs without computing it, or raises. `Blank`s stand for the inputs.
     sketch: Callable[[Callable[[list[Any]], Any], list[Any]], Any] | None = None
-    call_layer: Callable[[Any, Any, Any], Any] | None = None  # records a Keras layer's call
+    # Only TensorFlow 1 graphs need the rest.
+    gradient: Any = None  # (ys, xs, seeds, keep the history, differentiable) -> one for each of xs
+    default_initializer: Any = None  # (shape, dtype)
+    shape_class: Callable[[TensorShape], TensorShape] = lambda shape: shape
+    draw_seed: Any = None
+    trace: Any = None  # (an eager branch or loop, *its arguments) -> nodes
 
     def is_tensor(self, value: Any) -> bool:
         return isinstance(value, (self.tensor_class, np.ndarray))

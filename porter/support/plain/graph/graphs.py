@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from .state import LOCAL, SHARED
+from .state import LOCAL, SHARED, leave
 
 
 class GraphKeys:
@@ -46,6 +46,7 @@ class Graph:
         self.scope = ""  # the name scope, ending in a slash
         self.controls: tuple[Any, ...] = ()
         self.named: dict[str, Any] = {}
+        self.adopted: dict[int, Any] = {}  # the nodes of Keras layers' weights, by the weight's id
         self.stores: dict[Any, Any] = {}  # what other modules keep per graph
         self._name_counts: dict[str, int] = {}
         self._collections: dict[Any, list[Any]] = {}
@@ -56,7 +57,7 @@ class Graph:
         try:
             yield self
         finally:
-            LOCAL.graphs.remove(self) if LOCAL.graphs[-1] is not self else LOCAL.graphs.pop()
+            leave(LOCAL.graphs, self)
 
     def finalize(self) -> None:
         self.finalized = True
@@ -110,6 +111,7 @@ class Graph:
         if isinstance(obj, (str, bytes)):
             name = obj.decode() if isinstance(obj, bytes) else obj
             return self.get_tensor_by_name(name) if ":" in name else self.get_operation_by_name(name)
+        obj = self.adopted.get(id(obj), obj)
         if not hasattr(obj, "as_node"):
             raise TypeError(f"{obj!r} is not a tensor or an operation of a graph")
         return obj.as_node()

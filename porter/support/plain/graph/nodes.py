@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from .. import nest
+from ..errors import InvalidArgumentError
 from ..shapes import TensorShape
 from .backend import Backend
 from .plans import Plan
 from .records import Record, fill, records_in, upstream
-from .state import LOCAL, SHARED, running
-from .statics import Blank, Static, declared, narrowed, static_of
+from .state import LOCAL, current_backend, is_eager, running
+from .statics import Blank, Static, declared, narrowed, sample_of, static_of
 
-_NO_GRADIENT = frozenset(
-    ["detach", "stop_gradient", "argmax", "argmin", "argsort", "shape", "shape_n", "size", "rank", "numel", "zeros_like", "ones_like", "one_hot", "eq", "ne", "lt", "le", "gt", "ge", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal", "less_than", "greater_than", "<", "<=", ">", ">=", "==", "!=", "in_top_k", "sequence_mask", "floor", "ceil", "round"]
+_NO_GRADIENT = re.compile(
+    r"detach|stop_gradient|arg(max|min|sort)|shape(_n)?|size|rank|numel|(zeros|ones)_like|one_hot|in_top_k"
+    r"|eq|ne|[lg][te]|(not_)?equal|(less|greater)(_equal|_than)?|[<>]=?|[=!]=|sequence_mask|floor|ceil|round"
 )
+_UPDATES = re.compile(r"assign(_add|_sub)?|scatter_(nd_)?(update|add|sub|mul|div|min|max)|count_up_to")
+_PYTHON_CALLS = frozenset({"py_func", "py_function", "numpy_function"})
 _CONSTANTS = frozenset({"tensor", "to_tensor", "as_tensor", "constant", "convert_to_tensor", "zeros", "ones"})
 _FIELDS = frozenset({"values", "indices", "dense_shape"})
 
@@ -38,11 +43,12 @@ class Node(Record):
 
     __array_ufunc__ = None  # an array on the left leaves the operator to the node
     __array_priority__ = 100
+    is_operation = False  # is run for its effect, and fetched as None
     _name: str | None = None
 
     @property
     def shape(self) -> TensorShape:
-        return static_of(self).shape
+        return self.backend.shape_class(static_of(self).shape)
 
     @property
     def ndim(self) -> int | None:
@@ -62,7 +68,7 @@ class Node(Record):
     def name(self) -> str:
         if self._name is None:
             self.take_name(self.kind if self.kind.isidentifier() else "op")
-        return str(self._name)
+        return str(self._name).removesuffix(":0" if self.is_operation else "")
 
     def take_name(self, name: str) -> None:
         full = name.removesuffix("/") if name.endswith("/") else self.graph.claim(self.scope + name)
@@ -82,8 +88,10 @@ class Node(Record):
 
     def defer(self, function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         """Record a call that has this node among its arguments. A subclass may take over all of them."""
-        if self.backend.call_layer and hasattr(function, "trainable_weights"):
-            return self.backend.call_layer(function, args, kwargs)
+        if hasattr(function, "trainable_weights") and not self.symbolic:
+            from .layers import call_layer  # it builds on this module
+
+            return call_layer(function, args, kwargs)
         return unpack(defer(self.backend, function, args, kwargs), strict=True)
 
     def eval(self, feed_dict: Any = None, session: Any = None) -> Any:
@@ -98,9 +106,11 @@ class Node(Record):
         """The value, for code that needs it now. Only a node that waits for no feed has one."""
         if self.symbolic:
             raise TypeError("a symbolic Keras tensor has no value: use it inside a layer")
-        if (session := LOCAL.session) is not None and not LOCAL.probing:
-            return session.value_of(self)
-        if not LOCAL.probing and any(item.is_variable or item.is_placeholder for item in upstream([self])):
+        if LOCAL.session is not None and not LOCAL.probing:
+            return LOCAL.session.value_of(self)
+        if any(item.is_variable or item.is_placeholder for item in upstream([self])):
+            if LOCAL.probing:
+                return sample_of(self)
             raise TypeError(f"{self!r} has no value until a session runs it")
         with running():
             return Plan([], [self])([])[0]
@@ -111,11 +121,21 @@ class Node(Record):
         member = getattr(self.backend.tensor_class, name, None)
         if name in _FIELDS or (member is not None and not callable(member)):
             return defer(self.backend, getattr, (self, name), kind=name)
+        if member is None and self.holds_object():
+            member = getattr(sample_of(self), name, None)
         if member is None or name in ("numpy", "item", "tolist"):
             raise AttributeError(f"a symbolic tensor has no attribute {name!r}")
         return partial(self.call_method, name)
 
+    def holds_object(self) -> bool:
+        """Whether the value is no tensor, but a tensor array or the like."""
+        if self.symbolic:
+            return False
+        sample = static_of(self).samples[0]
+        return bool(sample.make) if isinstance(sample, Blank) else not self.backend.is_tensor(sample)
+
     def call_method(self, method: str, /, *args: Any, **kwargs: Any) -> Any:
+        kwargs.pop("name", None)
         node = defer(self.backend, _call_method, (self, method, *args), kwargs, method)
         return unpack(node) if method in ("split", "chunk", "unbind", "topk") else node
 
@@ -189,7 +209,7 @@ class Operation:
 
     @property
     def name(self) -> str:
-        return self.outputs[0].name.rpartition(":")[0]
+        return self.outputs[0].name.partition(":")[0]
 
     @property
     def inputs(self) -> list[Node]:
@@ -221,18 +241,40 @@ def defer(
         if type(given).defer is not Node.defer:
             return given.defer(function, tuple(args), kwargs or {})
     node = Node(backend, function, args, kwargs, kind)
-    if LOCAL.running and not node.symbolic:
+    if (LOCAL.running or is_eager()) and not node.symbolic:
         return node.call([item.as_tensor() for item in node.inputs])
-    if node.kind in _NO_GRADIENT:
+    kind = node.kind.removesuffix("_v1")
+    if _NO_GRADIENT.fullmatch(kind):
         node.differentiable = False
-    elif node.kind in _CONSTANTS and not node.inputs:
+    elif kind in _CONSTANTS and not node.inputs:
         node.is_constant = True
+    elif kind in _PYTHON_CALLS:
+        return _declare_results(node, [*args, (kwargs or {}).get("Tout")][2 if len(args) > 2 else -1])
+    elif _UPDATES.fullmatch(kind) and node.inputs and node.inputs[0].is_variable:
+        return node.inputs[0].updated_by(function, args, kwargs or {}, kind)
+    return node
+
+
+def _declare_results(node: Node, dtypes: Any) -> Any:
+    """A user's Python function may have effects, so it is never tried on made-up data."""
+    node.differentiable = node.kind == "py_function"
+    statics = [declared(None, node.backend.as_dtype(dtype)) for dtype in nest.flatten(dtypes)]
+    if nest.is_nested(dtypes) and statics:
+        return [part_of(node, place, static) for place, static in enumerate(statics)]
+    node.static, node.is_operation = (statics[0], False) if statics else (declared(None, None), True)
     return node
 
 
 def record(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """`defer`, for graph-building code that serves any backend."""
-    return defer(SHARED.backend, function, args, kwargs)
+    return defer(current_backend(), function, args, kwargs)
+
+
+def as_node(value: Any, dtype: Any = None) -> Any:
+    """`tf.convert_to_tensor`."""
+    if hasattr(value, "as_node"):
+        return value.as_node()
+    return defer(current_backend(), current_backend().tensor, (value, dtype), kind="tensor")
 
 
 def apply_operator(x: Any, symbol: str, y: Any) -> Any:
@@ -241,7 +283,7 @@ def apply_operator(x: Any, symbol: str, y: Any) -> Any:
 
 
 def _binary(backend: Backend, x: Any, symbol: str, y: Any) -> Any:
-    if not (isinstance(x, backend.tensor_class) or isinstance(y, backend.tensor_class)):
+    if isinstance(x, (int, float, list, tuple)) and isinstance(y, (int, float, list, tuple)):
         # A node is a tensor, even where the target's call gave a number or a list.
         x = backend.tensor(x, None)
     return backend.binary(x, symbol, y)
@@ -276,7 +318,7 @@ def unpack(node: Any, strict: bool = False) -> Any:
 
 
 def _unfed(node: Node) -> Any:
-    raise ValueError(f"you must feed a value for the placeholder {node!r}")
+    raise InvalidArgumentError(f"you must feed a value for the placeholder {node!r}")
 
 
 def input_node(

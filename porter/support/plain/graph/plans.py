@@ -6,6 +6,7 @@ applies the updates; what depends on an update belongs to the next phase.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -14,17 +15,25 @@ from .records import Record, Slot, between, upstream
 from .state import LOCAL, SHARED
 
 # TensorFlow computes these ops' gradients from their results, which a feed replaces.
-_GRADIENT_READS_RESULT = frozenset(
-    ["relu", "elu", "selu", "tanh", "sigmoid", "softmax", "log_softmax", "exp", "sqrt", "rsqrt", "reciprocal", "amax", "amin", "max_pool"]
+_GRADIENT_READS_RESULT = re.compile(
+    r"(re|e|se)lu|tanh|sigmoid|(log_)?softmax|exp|r?sqrt|reciprocal|(a|reduce_)(max|min)|max_pool\w*"
 )
 
 
 class Plan:
-    """Computes `outputs` from values of `inputs`. `export` converts each output as soon as it exists."""
+    """Computes `outputs` from values of `inputs`.
+
+    `export` converts each output as soon as it exists. An `inner` plan runs inside a node of another.
+    """
 
     def __init__(
-        self, inputs: Sequence[Any], outputs: Sequence[Any], export: Callable[[Any], Any] | None = None
+        self,
+        inputs: Sequence[Any],
+        outputs: Sequence[Any],
+        export: Callable[[Any], Any] | None = None,
+        inner: bool = False,
     ) -> None:
+        self._inner = inner
         self._given = {node: place for place, node in enumerate(inputs)}
         self._blank: list[Any] = [None] * len(inputs)
         self._steps: list[tuple[Callable[..., Any], list[int], int, Record | None]] = []
@@ -52,7 +61,7 @@ class Plan:
             passed = {
                 fed
                 for node in nodes
-                if node.sources and any(fed.inputs for fed in stop)
+                if node.sources and not self._inner and any(fed.inputs for fed in stop)
                 for fed in stop & between(node.sources, node.inputs[: -len(node.sources)])
                 if between(node.sources, fed.inputs)
             }
@@ -63,18 +72,21 @@ class Plan:
 
     def _study_gradients(self) -> int:
         """Find the gradients that another one differentiates, and the highest order of all."""
-        self._gradients = [node for node in self.nodes if node.sources and node not in self._stop]
+        computed = [node for node in self.nodes if node not in self._stop]
+        self._gradients = [node for node in computed if node.sources or node.inner_order]
         self._watched = {source for node in self._gradients for source in node.sources}
-        self._orders = dict.fromkeys(self._gradients, 1)
+        self._orders = {node: node.inner_order or 1 for node in self._gradients}
         for node in reversed(self._gradients[1:]):
             for inner in self._orders.keys() & between(node.sources, node.inputs, self._stop):
+                if inner.inner_order:
+                    raise NotImplementedError("a gradient of a gradient in cond or a loop is not ported")
                 self._orders[inner] = max(self._orders[inner], self._orders[node] + 1)
         return max(self._orders.values(), default=0)
 
     def _variables_to_copy(self) -> set[Record]:
-        """Updates are in place, so a variable that is written before the last computation is read by copy."""
-        computing = (place for place, node in enumerate(self.nodes) if node.inputs and not node.is_update)
-        return {variable for node in self.nodes[: max(computing, default=0)] for variable in node.writes}
+        """Updates are in place, so a variable that is written before a gradient is taken is read by copy."""
+        end = self.nodes.index(self._gradients[-1]) if self._gradients else 0
+        return {variable for node in self.nodes[: None if self._inner else end] for variable in node.writes}
 
     def _constant(self, value: Any) -> int:
         self._blank.append(value)
@@ -85,7 +97,7 @@ class Plan:
         return result
 
     def _read(self, source: Record, reader: Record) -> int:
-        if source not in self._copied or reader.sources:
+        if source not in self._copied or reader.sources or source in reader.writes:
             return self._slots[source]
         if (source, reader.phase) not in self._copies:
             self._copies[source, reader.phase] = self._add(source.backend.copy, [self._slots[source]])
@@ -94,7 +106,7 @@ class Plan:
     def _add_node(self, node: Record) -> int:
         slot = self._given[node] if node in self._stop else self._add_call(node)
         if node in self._given and node not in self._stop:
-            if node.kind in _GRADIENT_READS_RESULT:
+            if _GRADIENT_READS_RESULT.fullmatch(node.kind):
                 raise NotImplementedError(f"a gradient through a fed result of {node.kind} is not ported")
             slot = self._add(partial(_with_gradient_of, node), [slot, self._given[node]])
         if node in self._watched:
@@ -107,9 +119,8 @@ class Plan:
         slots = [self._read(source, node) for source in node.inputs]
         function, values = node.function, [*node.args, *node.kwargs.values()]
         if node.sources:
-            function = partial(
-                function, keep=node is not self._gradients[-1], differentiable=self._orders[node] > 1
-            )
+            keep = self._inner or node is not self._gradients[-1]
+            function = partial(function, keep=keep, differentiable=self._orders[node] > 1)
         if sum(type(value) is Slot for value in values) < len(slots):
             return self._add(lambda *given: node.call(given), slots, node)
         if node.is_constant:

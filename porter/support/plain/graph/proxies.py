@@ -5,22 +5,31 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from types import ModuleType
 from typing import Any
 
 from .backend import Backend
 from .nodes import Node, apply_operator, defer, unpack
 from .records import holds_node
-from .state import LOCAL, SHARED
+from .state import SHARED, is_building
+from .statics import static_of
 
-_SEVERAL_RESULTS = frozenset(
-    ["split", "chunk", "unbind", "unstack", "tensor_split", "topk", "meshgrid", "broadcast_tensors", "var_mean", "std_mean", "svd", "qr", "eigh", "eig", "slogdet", "lu"]
+_SEVERAL_RESULTS = re.compile(
+    r"(tensor_)?split|chunk|unbind|unstack|topk|meshgrid|broadcast_tensors|(var|std)_mean|svd|qr|eigh?|slogdet"
 )
 # These have no tensor to give, so that they are made at once unless a node is among their arguments.
 _CONVERSIONS = frozenset({"binary", "augmented", "getitem", "ints", "int_list", "detach", "snapshot"})
 _NATIVE_SETTINGS = re.compile(r"(is|set|get|use|enable|disable)_\w+|\w*seed|\w+_count|no_grad|[fi]info")
 _NATIVE_PREDICATES = frozenset({"is_nan", "is_inf", "is_finite"})
+
+
+# Eager functions that a graph has its own way to do.
+TRACED = frozenset(
+    {"cond", "cond_v1", "case", "switch_case", "while_loop", "while_loop_v1"}
+    | {"map_fn", "vectorized_map", "scan", "foldl", "foldr"}
+    | {"executing_eagerly", "group", "no_op", "synchronized", "control_dependencies", "init_scope"}
+)
 
 
 def at_once(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -60,33 +69,44 @@ def _on_nodes(name: str, function: Callable[..., Any], args: Any, kwargs: Any) -
         return function(*args)
     if name == "tensor" and isinstance(first, Node) and len(args) == 1 and not kwargs:
         return first
-    if name in ("assign", "assign_add", "assign_sub") and isinstance(first, Node):
-        return getattr(first, name)(*args[1:], **kwargs)
+    if name == "assign" and isinstance(first, Node):
+        return first.assign(*args[1:], **kwargs)
     return NotImplemented
+
+
+def settled(node: Any, annotation: str) -> Any:
+    """What the program gets for a deferred call, by the annotation of the function's result."""
+    if annotation in ("Tensor", "Variable", "None") or not isinstance(node, Node):
+        return node
+    if annotation == "bool" and not node.symbolic:  # a question about the kind of a value
+        return static_of(node).samples[0]
+    return unpack(node)
 
 
 def deferring(backend: Backend, function: Callable[..., Any], name: str, always: bool, own: bool) -> Any:
     """Wrap one function. `own` tells support code, which has annotations, from the target's."""
+    if own and backend.trace and function.__name__ in TRACED and "linalg" not in function.__module__:
+        return partial(backend.trace, function)
     if own and _builds_graph(function):
         return function
-    result = _result_of(function) if own else "Tensor"
-    gives_tensor = re.search(r"Tensor(?!Shape|Spec|Function)|Variable", result) or result == "Any"
+    if own and name == "custom_gradient":
+        return lambda f: deferring(backend, function(f), "custom", always=False, own=True)
     if own:
+        result = "Tensor" if name in _CONVERSIONS else _result_of(function)
+        gives_tensor = re.search(r"Tensor(?!Shape|Spec|Function)|Variable|^Any$", result)
         always = always and bool(gives_tensor) and name not in _CONVERSIONS | {"to_numpy", "numpy"}
-        several = name not in _CONVERSIONS and result not in ("Tensor", "Variable", "None")
     else:
+        result = "Tensors" if _SEVERAL_RESULTS.fullmatch(name) else "Tensor"
         always = always and (name in _NATIVE_PREDICATES or not _NATIVE_SETTINGS.fullmatch(name))
-        several = name in _SEVERAL_RESULTS
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         if holds_node(args) or (kwargs and holds_node(kwargs)):
             if own and (handled := _on_nodes(name, function, args, kwargs)) is not NotImplemented:
                 return handled
-        elif not always or LOCAL.running or SHARED.eager:
+        elif not always or not is_building():
             return function(*args, **kwargs)
-        node = defer(backend, function, args, kwargs, name)
-        return unpack(node) if several else node
+        return settled(defer(backend, function, args, kwargs, name), result)
 
     return call
 

@@ -76,6 +76,7 @@ class Record:
     writes: tuple[Record, ...] = ()  # the variables that it changes
     is_update = False
     sources: tuple[Record, ...] = ()  # for a gradient, what it is taken by
+    inner_order = 0  # for cond or a loop, the order of the gradients that are taken inside
     static: Any = None  # what is known of the value before a run
     like: tuple[Record, ...] = ()  # if given, `static` comes from these, and the call is never probed
     derive: Callable[..., Any] | None = None  # makes `static` of theirs
@@ -91,8 +92,10 @@ class Record:
         self.backend, self.function = backend, function
         self.kind: str = kind or getattr(function, "__name__", type(function).__name__)
         self.inputs: list[Any] = []
+        self.graph = get_default_graph()
         self.args, self.kwargs = _rebuilt((tuple(args), kwargs or {}), self._hold)
-        self.graph = self.inputs[0].graph if self.inputs else get_default_graph()
+        if self.inputs:
+            self.graph = self.inputs[0].graph
         if any(item.symbolic for item in self.inputs):
             self.symbolic = True
         self.serial = next(SERIALS)
@@ -101,6 +104,7 @@ class Record:
         self.wait_for(self.graph.controls)
 
     def _hold(self, item: Any) -> Any:
+        item = self.graph.adopted.get(id(item), item)
         if isinstance(item, Record):
             self.inputs.append(item)
             return Slot(len(self.inputs) - 1)
@@ -151,3 +155,8 @@ def between(sources: Iterable[Any], targets: Iterable[Any], stop: Container[Any]
         if node in wanted or (node not in stop and not passed.isdisjoint(gradient_edges(node))):
             passed.add(node)
     return passed
+
+
+def is_own(function: Any) -> bool:
+    """Whether a function or an object is the library's, and not the user's."""
+    return str(getattr(function, "__module__", "")).startswith(_OWN_MODULES[0])

@@ -24,6 +24,7 @@ class Local(threading.local):
         self.graphs: list[Any] = []
         self.sessions: list[Any] = []
         self.session: Any = None  # the one that is running
+        self.feeds: dict[Any, Any] = {}  # of that run
         self.running = False
         self.probing = False
 
@@ -37,9 +38,25 @@ def is_probing() -> bool:
     return LOCAL.probing
 
 
+def is_eager() -> bool:
+    return SHARED.eager and not LOCAL.graphs
+
+
 def is_building() -> bool:
     """Whether a TensorFlow 1 op is recorded, rather than run at once."""
-    return not (LOCAL.running or SHARED.eager) and hasattr(SHARED, "backend")
+    return hasattr(SHARED, "backend") and not (LOCAL.running or is_eager())
+
+
+def current_backend() -> Backend:
+    if not hasattr(SHARED, "backend"):
+        raise RuntimeError("this needs a graph: call tf.compat.v1.disable_eager_execution() in the original")
+    return SHARED.backend
+
+
+def leave(stack: list[Any], entry: Any) -> None:
+    """Remove the latest `entry`, which need not be the last: an interactive session outlives blocks."""
+    if entry in stack:
+        del stack[-1 - stack[::-1].index(entry)]
 
 
 @contextmanager

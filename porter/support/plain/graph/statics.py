@@ -8,7 +8,7 @@ results agree is known. Values that follow from constants and shapes alone are c
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -33,6 +33,7 @@ class Blank:
 
     shape: tuple[int, ...]
     dtype: Any
+    make: Callable[[Any], Any] | None = None  # turns the dense tensor into the sparse one that is meant
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,13 @@ class Static:
         return [sampled(*pair) for pair in zip(*map(nest.flatten, self.samples))]
 
 
-def declared(shape: Any, dtype: Any) -> Static:
+def declared(shape: Any, dtype: Any, make: Callable[[Any], Any] | None = None) -> Static:
     shape = TensorShape(shape)
 
     def sample(side: int) -> Blank:
         sizes = ((_OTHER_SIZES if axis else _BATCH_SIZES)[side] for axis in range(len(shape)))
-        return Blank(tuple(made if size is None else int(size) for size, made in zip(shape, sizes)), dtype)
+        dims = tuple(made if size is None else int(size) for size, made in zip(shape, sizes))
+        return Blank(dims, dtype, make)
 
     return Static(shape, dtype, (sample(0), sample(1)))
 
@@ -100,6 +102,11 @@ def static_of(node: Record) -> Static:
     return node.static
 
 
+def sample_of(node: Record) -> Any:
+    """A value that the node might have."""
+    return nest.replace_leaves(lambda leaf: _made_up(node.backend, leaf, 0, None), static_of(node).samples[0])
+
+
 def _derived(node: Record) -> Static:
     statics = [static_of(item) for item in node.like]
     return node.derive(*statics) if node.derive else without_values(statics[0])
@@ -126,7 +133,8 @@ def _made_up(backend: Backend, blank: Any, side: int, index: int | None) -> Any:
     data = data.reshape(blank.shape)
     if "float" in name and data.ndim > 1 and data.shape[-1] == data.shape[-2] > 1:
         data = data + data.shape[-1] * np.eye(data.shape[-1], dtype=data.dtype)  # positive definite
-    return backend.tensor(data, blank.dtype)
+    dense = backend.tensor(data, blank.dtype)
+    return blank.make(dense) if blank.make else dense
 
 
 def _attempt(node: Record, samples: Sequence[Any], side: int) -> Any:
@@ -174,7 +182,7 @@ def _resized(static: Static, sizes: dict[int, int], rank: int) -> Any:
     shape = static.shape if static.shape.rank is not None else [None] * rank
     made = (*sample.shape, *[_BATCH_SIZES[0]] * rank)
     dims = (sizes.get(axis, made[axis]) if size is None else int(size) for axis, size in enumerate(shape))
-    return Blank(tuple(dims), sample.dtype)
+    return replace(sample, shape=tuple(dims))
 
 
 def _guesses(node: Record, statics: list[Static]) -> Iterator[tuple[dict[int, int], int, list[int]]]:

@@ -1,0 +1,78 @@
+"""tf.train's optimizers and moving averages."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from porter.support.plain.graph.averages import MovingAverages
+from porter.support.plain.graph.nodes import Node
+from porter.support.plain.graph.optimizers import RuleOptimizer
+
+from ..core import Tensor, array, tensor
+from ..registry import api
+from ..training import v1
+
+
+@api("tf.compat.v1.train.GradientDescentOptimizer")
+class GradientDescentOptimizer(RuleOptimizer):
+    rule = v1.GradientDescentOptimizer
+
+
+@api("tf.compat.v1.train.MomentumOptimizer")
+class MomentumOptimizer(RuleOptimizer):
+    rule = v1.MomentumOptimizer
+
+
+@api("tf.compat.v1.train.AdamOptimizer")
+class AdamOptimizer(RuleOptimizer):
+    rule = v1.AdamOptimizer
+
+
+@api("tf.compat.v1.train.RMSPropOptimizer")
+class RMSPropOptimizer(RuleOptimizer):
+    rule = v1.RMSPropOptimizer
+
+
+@api("tf.compat.v1.train.AdagradOptimizer")
+class AdagradOptimizer(RuleOptimizer):
+    rule = v1.AdagradOptimizer
+
+
+@api("tf.compat.v1.train.AdadeltaOptimizer")
+class AdadeltaOptimizer(RuleOptimizer):
+    rule = v1.AdadeltaOptimizer
+
+
+@api("tf.compat.v1.train.FtrlOptimizer")
+class FtrlOptimizer(RuleOptimizer):
+    rule = v1.FtrlOptimizer
+
+
+@api("tf.compat.v1.train.ProximalGradientDescentOptimizer")
+class ProximalGradientDescentOptimizer(RuleOptimizer):
+    rule = v1.ProximalGradientDescentOptimizer
+
+
+@api("tf.compat.v1.train.ProximalAdagradOptimizer")
+class ProximalAdagradOptimizer(RuleOptimizer):
+    rule = v1.ProximalAdagradOptimizer
+
+
+@api("tf.compat.v1.train.ExponentialMovingAverage")
+class ExponentialMovingAverage(MovingAverages):
+    @staticmethod
+    def moved(average: Any, value: Any, decay: Any, num_updates: Any) -> Tensor:
+        kept = float(decay)
+        if num_updates is not None:
+            kept = min(kept, (float(num_updates) + 1) / (float(num_updates) + 10))
+        old = array(average)
+        return tensor(old + (1 - old.dtype.type(kept)) * (array(value, average.dtype) - old), average.dtype)
+
+    @staticmethod
+    def debiased(biased: Tensor, decay: Any, steps: Tensor) -> Tensor:
+        return tensor(biased.array / (1 - float(decay) ** float(steps)), biased.dtype)
+
+
+@api("tf.python.training.moving_averages.assign_moving_average", defer=False)
+def assign_moving_average(variable: Node, value: Any, decay: Any, zero_debias: bool = True) -> Node:
+    return ExponentialMovingAverage(decay).update(variable, value, zero_debias)
