@@ -223,5 +223,4 @@ tf.io.decode_compressed:
   unsupported: "Decompress the bytes with Python's gzip or zlib module."
 
 tf.io.write_graph:
-  aliases: [tf.compat.v1.train.write_graph]
   unsupported: A port has no GraphDef. Export it with torch.export or paddle.jit.save.

@@ -12,6 +12,7 @@ from .bundles import BundleReader, is_checkpoint
 from .damage import BadFileError
 from .files import local_path, write_file
 from .messages import message
+from .replicas import is_chief
 
 
 def get_checkpoint_state(checkpoint_dir: Any, latest_filename: str | None = None) -> Any:
@@ -73,7 +74,7 @@ def latest_checkpoint(checkpoint_dir: Any, latest_filename: str | None = None) -
 def remove_checkpoint(checkpoint_prefix: Any) -> None:
     prefix = glob.escape(local_path(checkpoint_prefix))
     for suffix in (".index", ".data-?????-of-?????", ".meta"):
-        for path in glob.glob(prefix + suffix):
+        for path in glob.glob(prefix + suffix) if is_chief() else ():
             os.remove(path)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from .files import as_bytes, local_path, make_directories
 from .messages import message, parse_message
 from .records import framed, tf_record_iterator
+from .replicas import is_chief
 
 _SERIAL = itertools.count()
 
@@ -25,7 +26,7 @@ class EventWriter:
         make_directories(self.logdir)
         name = f"events.out.tfevents.{int(time.time())}.{socket.gethostname()}.{os.getpid()}.{next(_SERIAL)}"
         self.path: str = os.path.join(self.logdir, name + (filename_suffix or ""))
-        self._file = open(self.path, "ab", buffering=0)  # noqa: SIM115
+        self._file = open(self.path if is_chief() else os.devnull, "ab", buffering=0)  # noqa: SIM115
         self._close = weakref.finalize(self, self._file.close)
         self.write_event(message("Event", wall_time=time.time(), file_version="brain.Event:2"))
 
@@ -40,7 +41,7 @@ class EventWriter:
         self._file.write(framed(event.SerializeToString()))
 
     def flush(self) -> None:
-        if not self._file.closed:
+        if not self._file.closed and is_chief():
             os.fsync(self._file.fileno())
 
     def close(self) -> None:

@@ -18,6 +18,7 @@ from .errors import (
     NotFoundError,
     PermissionDeniedError,
 )
+from .replicas import is_chief, wait_for_replicas
 from .strings import StringTensor
 
 
@@ -57,7 +58,10 @@ def file_errors() -> Iterator[None]:
 
 @contextlib.contextmanager
 def atomic_path(path: Any) -> Iterator[str]:
-    """A temporary path that replaces `path` if the block ends well. Missing folders are made."""
+    """A temporary path that replaces `path` if the block ends well. Missing folders are made.
+
+    Replicas all save the same state, so only the first one's file is kept.
+    """
     folder, name = os.path.split(local_path(path))
     os.makedirs(folder or ".", exist_ok=True)
     temporary = os.path.join(folder, f".{uuid.uuid4().hex[:12]}.{name}")
@@ -65,7 +69,9 @@ def atomic_path(path: Any) -> Iterator[str]:
         yield temporary
         with open(temporary, "rb+") as written:
             os.fsync(written.fileno())
-        os.replace(temporary, os.path.join(folder, name))
+        if is_chief():
+            os.replace(temporary, os.path.join(folder, name))
+        wait_for_replicas()
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.remove(temporary)

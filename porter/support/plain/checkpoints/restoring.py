@@ -282,8 +282,9 @@ class LoadStatus:
 def _restore_by_name(host: VariableHost, bundle: BundleReader, root: Any) -> None:
     """A TensorFlow 1 checkpoint has no object graph, only the names of variables."""
     named = [(host.name_of(v).partition(":")[0], v) for v in _model_variables(host, root).values()]
-    if missing := [name for name, _ in named if name not in bundle.shapes] or not named:
-        cause = f"it is a TensorFlow 1 checkpoint, and has no {_listing(missing) if named else 'variable that exists yet'}"  # type: ignore[arg-type]
+    missing = [name for name, _ in named if name not in bundle.shapes] if named else ["variable to restore"]
+    if missing:
+        cause = f"it is a TensorFlow 1 checkpoint, and has no {_listing(missing)}"
         raise BadFileError(
             bundle.prefix, cause, "build the model first, or assign the values from load_variable"
         )

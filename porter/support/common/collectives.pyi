@@ -1,0 +1,1 @@
+from ..torch.collectives import *  # noqa: F403
