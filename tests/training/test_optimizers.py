@@ -1,4 +1,4 @@
-"""Every optimizer of every generation takes the same steps as TensorFlow's, with dense and sparse gradients."""
+"""Every optimizer of every generation takes TensorFlow's steps, with dense and sparse gradients."""
 
 import copy
 import functools
@@ -54,7 +54,6 @@ CASES = [
     ("keras2", "Adam", {"adaptive_epsilon": True}),
     ("keras3", "Lamb", {}),
     ("keras3", "Adam", {"gradient_accumulation_steps": 2}),
-    ("keras3", "Adam", {"loss_scale_factor": 8.0}),
     ("v1", "GradientDescentOptimizer", {}),
     ("v1", "MomentumOptimizer", {"momentum": 0.9}),
     ("v1", "MomentumOptimizer", {"momentum": 0.9, "use_nesterov": True}),
@@ -111,6 +110,13 @@ def test_steps_match_tensorflow(place, side, written_for):
     if generation != "v1" and name != "Adafactor" and (name != "SGD" or "momentum" in options):
         for ours, theirs in zip(optimizer.variables, state, strict=True):
             np.testing.assert_allclose(side.array(ours), theirs, rtol=5e-5, atol=2e-6)
+
+
+def test_a_scaled_loss_is_undone(side, written_for):
+    written_for(3, 16)
+    w, optimizer = side.variable([3.0]), side.SGD(0.25, loss_scale_factor=8.0)
+    optimizer.minimize(lambda: optimizer.scale_loss(w * w), [w])
+    assert side.array(w) == 1.5
 
 
 def test_nadam_in_a_traced_step(side):

@@ -206,7 +206,7 @@ def nests_seeds_and_zeros(t):
         y, z = a * a, t.sum(a)
     return (
         tape.gradient({"y": y, "z": z}, {"a": a, "rest": (b, a)}, unconnected_gradients="zero"),
-        tape.gradient([y, z], a, [t.constant([1.0, 10.0]), None]),
+        tape.gradient([y, z], a, [t.constant([1.0, 10.0]), t.constant(2.0)]),
         tape.gradient(t.constant(1.0), a),
     )
 

@@ -32,7 +32,7 @@ class Step:
     rows: np.ndarray | None  # those that a sparse gradient names
 
 
-@api("tf.keras.optimizers.Optimizer", "tf.keras.optimizers.legacy.Optimizer")
+@api("tf.keras.optimizers.Optimizer")
 class Optimizer(OptimizerLogic):
     def _new_scalar(self, value: float, dtype: str, name: str) -> Variable:
         return Variable.create(np.array(value, dtype), trainable=False, name=name)

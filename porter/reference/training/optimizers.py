@@ -6,14 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from porter.support.plain.keras.identifiers import serialize_object
 from porter.support.plain.training import optimizer_specs as specs
 from porter.support.plain.training.identifiers import optimizer_from
 
 from ..registry import api
 from .optimizer import Optimizer, Step
-
-api("tf.keras.optimizers.serialize")(serialize_object)
 
 
 def _unbias(beta: float, t: int) -> float:
@@ -195,11 +192,11 @@ class Adafactor(specs.AdafactorSpec, Optimizer):
         else:
             s.v = (1 - share) * s.v + share * squared
         move = step.g / np.sqrt(s.v)
-        move = move / max(1, np.sqrt(np.mean(move**2)) / self.clip_threshold)
+        move = move / max(1, np.sqrt(np.mean(step.squared / s.v)) / self.clip_threshold)
         s.w = s.w - move * max(self.epsilon_2, np.sqrt(np.mean(s.w**2))) * min(step.rate, step.t**-0.5)
 
 
-@api("tf.keras.optimizers.get", "tf.keras.optimizers.deserialize")
+@api("tf.keras.optimizers.get")
 def get_optimizer(identifier: Any, custom_objects: dict[str, Any] | None = None) -> Any:
     known = (SGD, Adadelta, Adafactor, Adagrad, Adam, Adamax, AdamW, Ftrl, Lamb, Lion, Nadam, RMSprop)
     return optimizer_from(identifier, known, custom_objects)

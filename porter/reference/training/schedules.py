@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from porter.support.plain.keras.identifiers import resolve, serialize_object
+from porter.support.plain.keras.identifiers import resolve
 from porter.support.plain.training import schedule_specs as specs
 from porter.support.plain.training.schedule import LearningRateSchedule
 
@@ -16,7 +16,6 @@ from ..core import Tensor, array, is_tensor
 from ..registry import api
 
 api("tf.keras.optimizers.schedules.LearningRateSchedule")(LearningRateSchedule)
-api("tf.keras.optimizers.schedules.serialize")(serialize_object)
 
 
 class _Stepwise:

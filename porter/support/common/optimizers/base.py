@@ -190,7 +190,7 @@ class Optimizer(OptimizerLogic, TargetOptimizer):
         if not self._is_lazy(gradient):
             self._rule(variable, gradient, slots, rate)
             return
-        # A row that is named twice is updated twice from the same values, which spares finding the unique ones.
+        # A row named twice is updated twice from the same values, which spares finding the unique ones.
         indices = convert(gradient.indices, xp.int64)
         rows = {name: xp.index_select(slot, 0, indices) for name, slot in slots.items()}
         weights = xp.index_select(variable, 0, indices)

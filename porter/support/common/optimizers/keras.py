@@ -145,7 +145,7 @@ class Adafactor(AdafactorSpec, Optimizer):
             blend(columns, keep, squared.mean(-2), 1 - keep)
             overwrite(slots["v"], (rows / rows.mean(-1, keepdim=True)).unsqueeze(-1) * columns.unsqueeze(-2))
         inverse = xp.rsqrt(slots["v"])
-        typical = xp.sqrt(((g * inverse) ** 2).mean())
+        typical = xp.sqrt((self._squared(g) / slots["v"]).mean())
         size = xp.clamp(xp.sqrt((w * w).mean()), min=self.epsilon_2)
         update = g * inverse * (size / xp.clamp(typical / self.clip_threshold, min=1.0))
         blend(w, 1, update, -min(rate, 1 / math.sqrt(step)))

@@ -7,11 +7,27 @@ from typing import Any
 
 from ..keras.identifiers import CUSTOM_OBJECTS, keras_name
 
+_SHORT_NAMES = {
+    "mse": "mean_squared_error",
+    "mae": "mean_absolute_error",
+    "mape": "mean_absolute_percentage_error",
+    "msle": "mean_squared_logarithmic_error",
+    "kld": "kl_divergence",
+    "kullback_leibler_divergence": "kl_divergence",
+    "logcosh": "log_cosh",
+    "bce": "binary_crossentropy",
+    "huber_loss": "huber",
+    "acc": "accuracy",
+    "cosine": "cosine_similarity",
+    "cosine_proximity": "cosine_similarity",
+}
+
 
 def _named(name: str, known: Mapping[str, Any], kind: str, custom_objects: Mapping[str, Any] | None) -> Any:
     custom = {**CUSTOM_OBJECTS, **(custom_objects or {})}
     short = name.rpartition(">")[2]
-    for table, spelling in ((custom, name), (custom, short), (known, short), (known, short.lower())):
+    loose = _SHORT_NAMES.get(short.lower(), short.lower())
+    for table, spelling in ((custom, name), (custom, short), (known, short), (known, loose)):
         if spelling in table:
             return table[spelling]
     raise ValueError(f"unknown {kind} {name!r}: pass the object itself, or name it in custom_objects")

@@ -261,9 +261,7 @@ class OptimizerLogic:
             for group in self._all_groups()
         ]
         if self.built and self.generation != "keras2":
-            groups.insert(
-                len(groups) - len(self._slot_groups()) if self.use_ema else 0, [*self.scalars.values()]
-            )
+            groups.insert(len(groups) if self.generation == "keras3" else 0, [*self.scalars.values()])
         return CallableList(found + [slot for group in groups for slot in group] + self._added)
 
     @property
