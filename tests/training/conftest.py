@@ -7,8 +7,8 @@ import pytest
 
 from porter.support.plain import dialect
 
-SUPPORT = """tensors variables slices tape modules optimizers.base optimizers.keras optimizers.legacy optimizers.v1
-    optimizers.schedules optimizers.lookup"""
+SUPPORT = """native tensors variables slices tape modules optimizers.base optimizers.keras optimizers.legacy
+    optimizers.v1 optimizers.schedules optimizers.lookup"""
 REFERENCE = """core tapes training.modules training.optimizer training.optimizers training.legacy training.v1
     training.schedules"""
 
@@ -21,6 +21,7 @@ def side(request):
     for name in (REFERENCE if is_reference else SUPPORT).split():
         found |= vars(importlib.import_module(f"{package}.{name}"))
     if is_reference:
+        package += ".training"
         found |= {"variable": found["Variable"], "assign": lambda variable, value: variable.assign(value)}
     else:
         found["array"] = lambda value: found["to_array"](found["tensor"](value))

@@ -1,4 +1,4 @@
-"""Clipping by norm."""
+"""Clipping by norm, and the straight-through gradient."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import numpy as np
 from ..core import IndexedSlices, Tensor, array, ints, tensor
 from ..core import primitives as P
 from ..registry import api
+from ..tapes import custom_gradient
 
 
 def values_of(t: Any) -> Tensor:
@@ -53,3 +54,14 @@ def clip_by_average_norm(t: Any, clip_norm: Any) -> Tensor:
     t = tensor(t)
     limit = tensor(clip_norm, t.dtype)
     return t * limit * P.minimum(t.array.size / P.sqrt(P.reduce_sum(t * t)), 1 / limit)
+
+
+@api("tf.grad_pass_through", defer=False)
+def grad_pass_through(f: Any) -> Any:
+    def with_identity(*args: Any, **kwargs: Any) -> Any:
+        def rule(*incoming: Any, variables: Any = None) -> Any:
+            return (incoming, [None] * len(variables)) if variables else incoming
+
+        return f(*args, **kwargs), rule
+
+    return custom_gradient(with_identity)

@@ -6,21 +6,21 @@ import math
 from collections.abc import Iterable
 
 from .kinds import IntsLike, TensorLike
-from .native import TARGET, Tensor, convert, xp
+from .native import Tensor, convert, xp
 from .slices import attach_rows, is_sliced, map_rows, rows_or_all
 from .tensors import int_list, tensor
 
 
 def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: IntsLike = None) -> Tensor:
     def clip(values: Tensor) -> Tensor:
-        limit = xp.clamp(tensor(clip_norm, values.dtype), min=0)
+        limit = tensor(clip_norm, values.dtype)
         squares = values * values
         if over := list(range(values.ndim)) if axes is None else int_list(axes):
             squares = squares.sum(over, keepdim=True)
         positive, unlimited = squares > 0, xp.isinf(limit)
         # The inner `where` keeps the root's infinite slope at zero out of the gradient.
         norm = xp.where(positive, xp.sqrt(xp.where(positive, squares, xp.ones_like(squares))), squares)
-        limit = xp.where(unlimited, xp.ones_like(limit), limit)
+        limit = xp.where(unlimited, xp.ones_like(limit), xp.clamp(limit, min=0))
         return xp.where(unlimited, values, values * limit / xp.where(norm >= limit, norm, limit))
 
     return map_rows(clip, t)
@@ -52,7 +52,7 @@ def scaled(value: TensorLike, scale: Tensor) -> Tensor:
     if is_sliced(value) and not isinstance(value, xp.Tensor):
         return map_rows(lambda rows: rows * convert(scale, rows.dtype), value)
     value = tensor(value)
-    scale = scale if TARGET == "torch" else convert(scale, value.dtype)
+    scale = convert(scale, value.dtype)
     return (
         attach_rows(value * scale, value.values * scale, value.indices) if is_sliced(value) else value * scale
     )

@@ -55,12 +55,12 @@ def assign(ref: Variable, value: TensorLike) -> Variable:
     return ref
 
 
-def assign_add(ref: Variable, delta: TensorLike) -> Variable:
-    return assign(ref, ref.detach() + tensor(delta, ref.dtype))
+def assign_add(ref: Variable, value: TensorLike) -> Variable:
+    return assign(ref, ref.detach() + tensor(value, ref.dtype))
 
 
-def assign_sub(ref: Variable, delta: TensorLike) -> Variable:
-    return assign(ref, ref.detach() - tensor(delta, ref.dtype))
+def assign_sub(ref: Variable, value: TensorLike) -> Variable:
+    return assign(ref, ref.detach() - tensor(value, ref.dtype))
 
 
 def assign_slice(ref: Variable, index: Any, value: TensorLike) -> Variable:

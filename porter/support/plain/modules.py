@@ -118,3 +118,13 @@ class ModuleLogic:
                 return method(self, *args, **kwargs)
 
         return scoped
+
+
+class VariableAggregation:
+    """How replicas combine their updates of a variable. Each process of a port has one replica."""
+
+    NONE, SUM, MEAN, ONLY_FIRST_REPLICA = range(4)
+
+
+class VariableSynchronization:
+    AUTO, NONE, ON_WRITE, ON_READ = range(4)

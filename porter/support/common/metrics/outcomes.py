@@ -31,7 +31,7 @@ class Outcomes(OutcomesSpec, Metric):
         if self.from_logits:
             y_pred = xp.sigmoid(y_pred)
         if self.top_k is not None:
-            ranks = xp.argsort(xp.argsort(y_pred, -1, descending=True, stable=True), -1)
+            ranks = xp.argsort(xp.argsort(y_pred, dim=-1, descending=True, stable=True), dim=-1)
             y_pred = xp.where(ranks < self.top_k, y_pred, xp.full_like(y_pred, NEVER))
         if self.class_id is not None:
             y_true, y_pred = (
