@@ -10,7 +10,16 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest  # noqa: E402
 
+from porter.support.plain.graph.state import reset_state  # noqa: E402
+
 
 @pytest.fixture(params=["torch", "paddle"])
 def target(request):
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def _fresh_graph_state():
+    """A test that builds a graph would otherwise make the next one's ops build too."""
+    yield
+    reset_state()

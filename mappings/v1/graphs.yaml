@@ -136,7 +136,7 @@ tf.compat.v1.get_static_value:
   support: plain.graph.ops.constant_value
   tested_in: tests/graph/test_programs.py
 
-tf.python.ops.control_flow_ops.with_dependencies:
+tf.python.ops.with_dependencies:
   support: plain.graph.ops.with_dependencies
   tested_in: tests/graph/test_programs.py
 

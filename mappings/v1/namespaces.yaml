@@ -5,35 +5,25 @@ prefixes:
   tf.compat.v1.app.flags: tf.compat.v1.flags
   tf.app.flags: tf.compat.v1.flags
   tf.python.client.session: tf.compat.v1
-  tf.python.framework.constant_op: tf.compat.v1
   tf.python.framework.dtypes: tf.compat.v1
   tf.python.framework.errors: tf.errors
   tf.python.framework.errors_impl: tf.errors
   tf.python.framework.ops: tf.compat.v1
   tf.python.framework.random_seed: tf.compat.v1
-  tf.python.framework.sparse_tensor: tf.compat.v1
   tf.python.framework.tensor_shape: tf.compat.v1
-  tf.python.ops.array_ops: tf.compat.v1
-  tf.python.ops.check_ops: tf.compat.v1
-  tf.python.ops.clip_ops: tf.compat.v1
   tf.python.ops.data_flow_ops: tf.compat.v1
   tf.python.ops.embedding_ops: tf.compat.v1.nn
-  tf.python.ops.functional_ops: tf.compat.v1
   tf.python.ops.gradients: tf.compat.v1
   tf.python.ops.gradients_impl: tf.compat.v1
   tf.python.ops.image_ops: tf.compat.v1.image
   tf.python.ops.init_ops: tf.compat.v1
-  tf.python.ops.linalg_ops: tf.compat.v1
-  tf.python.ops.math_ops: tf.compat.v1
   tf.python.ops.nn: tf.compat.v1.nn
   tf.python.ops.nn_impl: tf.compat.v1.nn
   tf.python.ops.nn_ops: tf.compat.v1.nn
   tf.python.ops.random_ops: tf.compat.v1
-  tf.python.ops.sparse_ops: tf.compat.v1
   tf.python.ops.state_ops: tf.compat.v1
   tf.python.ops.string_ops: tf.compat.v1
   tf.python.ops.template: tf.compat.v1
-  tf.python.ops.tensor_array_ops: tf.compat.v1
   tf.python.ops.variable_scope: tf.compat.v1
   tf.python.ops.variables: tf.compat.v1
   tf.python.platform.app: tf.compat.v1.app
@@ -48,14 +38,8 @@ prefixes:
   tf.python.training.training_util: tf.compat.v1.train
   tf.python.util.compat: tf.compat
   tf.python.util.nest: tf.nest
-  tf.python.ops.control_flow_ops.Assert: tf.compat.v1.Assert
-  tf.python.ops.control_flow_ops.case: tf.compat.v1.case
-  tf.python.ops.control_flow_ops.cond: tf.compat.v1.cond
-  tf.python.ops.control_flow_ops.group: tf.compat.v1.group
-  tf.python.ops.control_flow_ops.no_op: tf.compat.v1.no_op
-  tf.python.ops.control_flow_ops.tuple: tf.compat.v1.tuple
-  tf.python.ops.control_flow_ops.while_loop: tf.compat.v1.while_loop
   tf.python.ops.init_ops.Constant: tf.compat.v1.constant_initializer
   tf.python.ops.init_ops.Ones: tf.compat.v1.ones_initializer
   tf.python.ops.init_ops.Zeros: tf.compat.v1.zeros_initializer
   tf.python.util.nest.is_sequence: tf.nest.is_nested
+  tf.python.ops.control_flow_ops.with_dependencies: tf.python.ops.with_dependencies

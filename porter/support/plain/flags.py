@@ -48,7 +48,7 @@ class FlagValues:
         rest, words = list(argv[:1]), iter(argv[1:])
         for word in words:
             if word == "--":
-                rest += words
+                rest += [word] * known_only + list(words)
             elif not word.startswith("-") or word == "-":
                 rest.append(word)
             elif not self._take(word, words):

@@ -27,8 +27,6 @@ class Backend:
     recording: Callable[[int], AbstractContextManager[Any]]  # for derivatives up to that order
     variable: Callable[[Any, bool, str], Any]  # (value, trainable, name)
     assign: Callable[[Any, Any], Any]
-    # Runs a call on large inputs without computing it, or raises. `Blank`s stand for the inputs.
-    sketch: Callable[[Callable[[list[Any]], Any], list[Any]], Any] | None = None
     # Only TensorFlow 1 graphs need the rest.
     gradient: Any = None  # (ys, xs, seeds, keep the history, differentiable) -> one for each of xs
     default_initializer: Any = None  # (shape, dtype)

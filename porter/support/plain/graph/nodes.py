@@ -12,6 +12,7 @@ from .. import nest
 from ..errors import InvalidArgumentError
 from ..shapes import TensorShape
 from .backend import Backend
+from .declarations import DECLARED_KINDS, declaration
 from .plans import Plan
 from .records import Record, fill, records_in, upstream
 from .state import LOCAL, current_backend, is_eager, running
@@ -22,7 +23,6 @@ _NO_GRADIENT = re.compile(
     r"|eq|ne|[lg][te]|(not_)?equal|(less|greater)(_equal|_than)?|[<>]=?|[=!]=|sequence_mask|floor|ceil|round"
 )
 _UPDATES = re.compile(r"assign(_add|_sub)?|scatter_(nd_)?(update|add|sub|mul|div|min|max)|count_up_to")
-_PYTHON_CALLS = frozenset({"py_func", "py_function", "numpy_function"})
 _CONSTANTS = frozenset({"tensor", "to_tensor", "as_tensor", "constant", "convert_to_tensor", "zeros", "ones"})
 _FIELDS = frozenset({"values", "indices", "dense_shape"})
 
@@ -248,21 +248,20 @@ def defer(
         node.differentiable = False
     elif kind in _CONSTANTS and not node.inputs:
         node.is_constant = True
-    elif kind in _PYTHON_CALLS:
-        return _declare_results(node, [*args, (kwargs or {}).get("Tout")][2 if len(args) > 2 else -1])
+    elif kind in DECLARED_KINDS and (statics := declaration(node, kind)) is not None:
+        node.differentiable = kind == "py_function"
+        return _as_declared(node, statics)
     elif _UPDATES.fullmatch(kind) and node.inputs and node.inputs[0].is_variable:
         return node.inputs[0].updated_by(function, args, kwargs or {}, kind)
     return node
 
 
-def _declare_results(node: Node, dtypes: Any) -> Any:
-    """A user's Python function may have effects, so it is never tried on made-up data."""
-    node.differentiable = node.kind == "py_function"
-    statics = [declared(None, node.backend.as_dtype(dtype)) for dtype in nest.flatten(dtypes)]
-    if nest.is_nested(dtypes) and statics:
-        return [part_of(node, place, static) for place, static in enumerate(statics)]
-    node.static, node.is_operation = (statics[0], False) if statics else (declared(None, None), True)
-    return node
+def _as_declared(node: Node, statics: Any) -> Any:
+    if isinstance(statics, Static) or not statics:
+        node.static, node.is_operation = statics or declared(None, None), not statics
+        return node
+    parts = [part_of(node, place, static) for place, static in enumerate(nest.flatten(statics))]
+    return nest.pack_sequence_as(statics, parts)
 
 
 def record(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -311,10 +310,7 @@ def unpack(node: Any, strict: bool = False) -> Any:
         return node
     leaves = static.leaves()
     parts = [None if leaf.samples[0] is None else part_of(node, n, leaf) for n, leaf in enumerate(leaves)]
-    structure = static.samples[0]
-    if hasattr(structure, "n_fields"):  # the target's own named tuples have no other fields of interest
-        structure = tuple(structure)
-    return nest.pack_sequence_as(structure, parts)
+    return nest.pack_sequence_as(static.samples[0], parts)
 
 
 def _unfed(node: Node) -> Any:

@@ -20,6 +20,7 @@ _SEVERAL_RESULTS = re.compile(
 )
 # These have no tensor to give, so that they are made at once unless a node is among their arguments.
 _CONVERSIONS = frozenset({"binary", "augmented", "getitem", "ints", "int_list", "detach", "snapshot"})
+_TENSORS = re.compile(r"Tensor(?!Shape|Spec|Function)|Variable|TopK|Unique|Qr|Lu|LogDeterminant|ListDiff")
 _NATIVE_SETTINGS = re.compile(r"(is|set|get|use|enable|disable)_\w+|\w*seed|\w+_count|no_grad|[fi]info")
 _NATIVE_PREDICATES = frozenset({"is_nan", "is_inf", "is_finite"})
 
@@ -44,12 +45,10 @@ def _result_of(function: Any) -> str:
 
 def _builds_graph(function: Any) -> bool:
     module = getattr(function, "__module__", None) or ""
-    return (
-        hasattr(function, "runs_at_once")
-        or ".plain." in module
-        or ".v1." in module
-        or "Node" in _result_of(function)
-    )
+    result = _result_of(function)
+    if hasattr(function, "runs_at_once") or "Node" in result or ".v1." in module or ".graph." in module:
+        return True
+    return ".plain." in module and not _TENSORS.search(result) and not module.endswith(".assertions")
 
 
 def _on_nodes(name: str, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
@@ -76,7 +75,9 @@ def _on_nodes(name: str, function: Callable[..., Any], args: Any, kwargs: Any) -
 
 def settled(node: Any, annotation: str) -> Any:
     """What the program gets for a deferred call, by the annotation of the function's result."""
-    if annotation in ("Tensor", "Variable", "None") or not isinstance(node, Node):
+    if annotation in ("Tensor", "StringTensor", "SparseTensor", "Variable", "None") or not isinstance(
+        node, Node
+    ):
         return node
     if annotation == "bool" and not node.symbolic:  # a question about the kind of a value
         return static_of(node).samples[0]
@@ -93,7 +94,7 @@ def deferring(backend: Backend, function: Callable[..., Any], name: str, always:
         return lambda f: deferring(backend, function(f), "custom", always=False, own=True)
     if own:
         result = "Tensor" if name in _CONVERSIONS else _result_of(function)
-        gives_tensor = re.search(r"Tensor(?!Shape|Spec|Function)|Variable|^Any$", result)
+        gives_tensor = result == "Any" or _TENSORS.search(result)
         always = always and bool(gives_tensor) and name not in _CONVERSIONS | {"to_numpy", "numpy"}
     else:
         result = "Tensors" if _SEVERAL_RESULTS.fullmatch(name) else "Tensor"

@@ -8,6 +8,8 @@ results agree is known. Values that follow from constants and shapes alone are c
 from __future__ import annotations
 
 import math
+import re
+from collections import namedtuple
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,6 +25,9 @@ from .state import running
 
 _BATCH_SIZES, _OTHER_SIZES = (2, 3), (32, 64)
 _SHAPE_READERS = frozenset({"shape", "shape_n", "size", "rank", "numel"})
+_PER_EXAMPLE = re.compile(
+    r"conv(olution|_|\dd)|pool|elu|^(tanh|sigmoid|dropout\w*|bias_add|batch_normalization)$"
+)
 _LARGEST_KEPT = 1024
 _LARGEST_COMPUTED = 200_000
 
@@ -149,11 +154,17 @@ def _attempt(node: Record, samples: Sequence[Any], side: int) -> Any:
 
     def run(index: int | None) -> Any:
         values = nest.replace_leaves(lambda leaf: _made_up(backend, leaf, side, index), list(samples))
-        return nest.replace_leaves(summary, node.call(values))
+        result = node.call(values)
+        if hasattr(result, "n_fields"):  # the target's own named tuples cannot be rebuilt
+            result = namedtuple("Result", result.__match_args__)(*result)  # type: ignore[misc]
+        return nest.replace_leaves(summary, result)
 
-    if backend.sketch and not known and any(math.prod(item.shape) > _LARGEST_COMPUTED for item in blanks):
-        with suppress(Exception):
-            return backend.sketch(node.call, list(samples))
+    first = blanks[0].shape if blanks and blanks[0] is samples[0] and _PER_EXAMPLE.search(node.kind) else ()
+    if len(first) > 2 and first[0] > 1 and math.prod(first) > _LARGEST_COMPUTED:
+        with suppress(Exception):  # one example shows the shape of a large batch
+            result = _attempt(node, [replace(samples[0], shape=(1, *first[1:])), *samples[1:]], side)
+            if result.shape[0] == 1 and len(result.shape) == len(first):
+                return replace(result, shape=(first[0], *result.shape[1:]))
     if any("int" in backend.dtype_name(blank.dtype) for blank in blanks):
         with suppress(Exception):
             return run(None)
