@@ -24,7 +24,6 @@ class Layer(LayerLogic, Module):
     def __init__(
         self, trainable: bool = True, name: str | None = None, dtype: Any = None, **kwargs: Any
     ) -> None:
-        Module.__init__(self, "layer")
         LayerLogic.__init__(self, trainable, name, dtype, **kwargs)
 
     def forward(self, inputs: Tensors) -> Tensors:

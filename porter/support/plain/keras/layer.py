@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from .. import nest
+from ..graph.state import is_building, running
 from ..shapes import TensorShape
 from ..tracking import restore_deferred
 from .calls import (
@@ -70,7 +71,8 @@ def _finishing(build: Callable[..., None]) -> Callable[..., None]:
         shapes = [as_shapes(shape) for shape in args]
         CONTEXT.layers.append(self)
         try:
-            build(self, *shapes, **kwargs)
+            with running():
+                build(self, *shapes, **kwargs)
         finally:
             CONTEXT.layers.pop()
         self._finish_build(next(iter([*shapes, *kwargs.values()]), None))
@@ -295,7 +297,10 @@ class LayerLogic(Members):
             if 1 < len(args) <= len(parameters.positional):
                 args, kwargs = args[:1], {**dict(zip(parameters.positional[1:], args[1:])), **kwargs}
             if is_keras3() or type(self).__module__.startswith(self._host.package):
-                kwargs = {name: self._convert(value, False) for name, value in kwargs.items()}
+                kwargs = {name: self._convert_argument(value, False) for name, value in kwargs.items()}
+        if not CONTEXT.depth and is_building():
+            with running():  # a TensorFlow 1 file's ops would otherwise be recorded, not run
+                return LayerLogic.__call__(self, *args, **kwargs)
         outer = CONTEXT.training
         if not CONTEXT.depth and CONTEXT.with_losses:
             self._clear_losses()
@@ -303,7 +308,7 @@ class LayerLogic(Members):
         CONTEXT.training, CONTEXT.depth = training, CONTEXT.depth + 1
         CONTEXT.layers.append(self)
         try:
-            return self._call_eagerly(parameters, self._convert(args[0], True), args[1:], kwargs)
+            return self._call_eagerly(parameters, self._convert_argument(args[0], True), args[1:], kwargs)
         finally:
             CONTEXT.layers.pop()
             CONTEXT.training, CONTEXT.depth = outer, CONTEXT.depth - 1
@@ -329,12 +334,12 @@ class LayerLogic(Members):
             kwargs["training"] = training
         return training
 
-    def _convert(self, value: Any, numbers: bool) -> Any:
+    def _convert_argument(self, value: Any, numbers: bool) -> Any:
         """Make tensors of arrays, and bring floats to the layer's dtype."""
         host, state = self._host, self._keras
         if not isinstance(value, host.tensor_type):
             if is_container(value):
-                return nest.replace_leaves(lambda leaf: self._convert(leaf, numbers), value)
+                return nest.replace_leaves(lambda leaf: self._convert_argument(leaf, numbers), value)
             if not (hasattr(value, "__array__") or (numbers and isinstance(value, (int, float)))):
                 return value
             if not numbers and isinstance(value, np.generic):
@@ -366,7 +371,11 @@ class LayerLogic(Members):
         if self.input_spec is not None:
             check_inputs(state.name, self.input_spec, inputs)
         if not self.built:
-            self._build_for(inputs, kwargs)
+            state.building_for_call = True
+            try:
+                self._build_for(inputs, kwargs)
+            finally:
+                state.building_for_call = False
         if CONTEXT.mixed or state.policy.compute_dtype != state.policy.variable_dtype:
             outputs = self._run_mixed(lambda: self._run(inputs, *rest, **kwargs))
         else:
@@ -455,8 +464,8 @@ class LayerLogic(Members):
 
     def get_config(self) -> dict[str, Any]:
         """The constructor's arguments: all of them, unless a subclass adds its own to the built-in's."""
-        state, package = self._keras, self._host.package
-        adds_own = not type(self).get_config.__module__.startswith((package, __package__))
+        state, package = self._keras, (self._host.package, __package__)
+        adds_own = not type(self).get_config.__module__.startswith(package)
         recorded = [
             v for kind, v in state.arguments.items() if not adds_own or kind.__module__.startswith(package)
         ]

@@ -39,6 +39,7 @@ class LayerState:
         self.initial_weights: Any = None
         self.batch_input_shape: TensorShape | None = None
         self.build_shape: Any = None
+        self.building_for_call = False
         self.output_shape: Any = None
         self.calls: list[Any] = []  # on symbolic tensors
         self.owner: Any = None  # the Sequential that can make such a call when one is asked for
@@ -78,7 +79,8 @@ class Members:
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
-        state = self._keras
+        if (state := vars(self).get("_keras")) is None:  # the target's own constructor is running
+            return
         holds = isinstance(value, (list, dict)) or any(map(self._is_member, _contents(value)))
         if (holds or name in state.attributes) and not isinstance(getattr(type(self), name, None), property):
             self._attach_contents()
@@ -95,13 +97,15 @@ class Members:
     _untracked: frozenset[str] = frozenset({"input_spec"})
 
     def _is_member(self, value: Any) -> bool:
-        return self._host.is_variable(value) or self._host.is_module(value) or is_metric(value)
+        if self._host.is_variable(value):
+            return hasattr(value, "path") or not is_keras3()  # Keras 3 tracks its own variables only
+        return self._host.is_module(value) or is_metric(value)
 
     def _forget(self, name: str, successor: Any) -> None:
         state = self._keras
         old = state.attributes.pop(name, None)
         if self._host.is_variable(old) and not any(old is held for held in self._held()):
-            heir = [successor] if self._host.is_variable(successor) else []
+            heir = [successor] if self._host.is_variable(successor) and self._is_member(successor) else []
             state.weights = [
                 (kept, trained)
                 for weight, trained in state.weights
@@ -158,7 +162,7 @@ class Members:
         self._attach_contents()
         return [weight for weight, flag in self._keras.weights if flag == trained]
 
-    def _gather(self, own: list[Variable], attribute: str) -> list[Variable]:
+    def _gather_weights(self, own: list[Variable], attribute: str) -> list[Variable]:
         members = [m for m in self._members() if self._children_first or not is_metric(m)]
         if is_keras3():
             members = self._sublayers()
@@ -168,7 +172,7 @@ class Members:
     @property
     def weights(self) -> list[Variable]:
         if is_keras3() or self._children_first:
-            return self._gather(self._own_weights(True) + self._own_weights(False), "weights")
+            return self._gather_weights(self._own_weights(True) + self._own_weights(False), "weights")
         return self.trainable_weights + self.non_trainable_weights
 
     @property
@@ -177,18 +181,18 @@ class Members:
             return []
         if is_keras3():
             return [weight for weight in self.weights if self._host.is_trainable(weight)]
-        return self._gather(self._own_weights(True), "trainable_weights")
+        return self._gather_weights(self._own_weights(True), "trainable_weights")
 
     @property
     def non_trainable_weights(self) -> list[Variable]:
         if is_keras3():
             return [w for w in self.weights if not (self._keras.trainable and self._host.is_trainable(w))]
-        fixed = self._gather(self._own_weights(False), "non_trainable_weights")
+        fixed = self._gather_weights(self._own_weights(False), "non_trainable_weights")
         if self._keras.trainable:
             return fixed
         if self._children_first:
-            return unique(self._gather(self._own_weights(True), "trainable_weights") + fixed)
-        return self._gather(self._own_weights(True) + self._own_weights(False), "weights")
+            return unique(self._gather_weights(self._own_weights(True), "trainable_weights") + fixed)
+        return self._gather_weights(self._own_weights(True) + self._own_weights(False), "weights")
 
     @property
     def variables(self) -> list[Variable]:

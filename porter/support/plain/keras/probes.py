@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from ..graph.state import running
 from ..shapes import TensorShape
 from .calls import CONTEXT, is_container, leaves, map_leaves, mask_of, set_mask
 from .host import Host
 from .members import Members
 
 _BATCH_SIZES = (2, 3)  # not 1, which a squeeze would remove
-_LENGTHS = (96, 192)  # long enough for five halvings, and divisible by most small numbers
+_LENGTHS = (96, 192)  # long enough for five halvings
 _SMALL = 16
 
 
@@ -88,7 +89,7 @@ def _without_effects(host: Host, function: Any) -> Iterator[None]:
     saved = {id(weight): (weight, host.numpy(weight)) for weight in state}
     CONTEXT.saved, CONTEXT.training = saved, False
     try:
-        with host.no_gradient(), np.errstate(all="ignore"):
+        with running(probing=True), host.no_gradient(), np.errstate(all="ignore"):
             yield
     finally:
         CONTEXT.saved, CONTEXT.training = outer
@@ -97,7 +98,7 @@ def _without_effects(host: Host, function: Any) -> Iterator[None]:
 
 
 def probe_call(host: Host, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
-    """Call `function` with tensors in place of probes, and return its result with probes in place of tensors."""
+    """Call `function` with tensors for the probes, and return its result with probes for the tensors."""
     probes = [value for value in leaves((args, kwargs)) if isinstance(value, Probe)]
     varies = any(p.shapes[0] != p.shapes[1] or p.values is not None for p in probes)
     results = []

@@ -113,3 +113,16 @@ def unique_name(prefix: str) -> str:
     """`dense`, then `dense_1`."""
     number = get_uid(prefix) - 1
     return f"{prefix}_{number}" if number else prefix
+
+
+def keras_version() -> str:
+    return ".".join(map(str, (*dialect.KERAS, 0, 0)[:3]))
+
+
+def backend_name() -> str:
+    """A program that asks takes the path that it took on TensorFlow."""
+    return "tensorflow"
+
+
+def image_dim_ordering() -> str:
+    return "tf" if SETTINGS.image_data_format == "channels_last" else "th"

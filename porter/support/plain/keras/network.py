@@ -1,0 +1,139 @@
+"""The graph of a functional model: its layers in Keras's order, and a plan to run it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .. import nest
+from ..graph.plans import Plan
+from .calls import mask_of, set_mask
+from .host import Host, Tensor, Tensors
+from .settings import is_keras3
+from .symbolic import Call, InputLayerLogic, KerasTensor
+
+
+def _walk(outputs: Sequence[KerasTensor], inputs: set[int]) -> tuple[list[Call], dict[int, int]]:
+    """Return the calls with each after those it needs, and number each function by its first visit."""
+    finished: dict[Call, None] = {}
+    numbers: dict[int, int] = {}
+    stack: list[tuple[Call | None, Any]] = [(None, iter(outputs))]
+    while stack:
+        call, remaining = stack[-1]
+        if (value := next(remaining, None)) is None:
+            stack.pop()
+            if call is not None:
+                finished[call] = None
+        elif (origin := value.origin) not in finished:
+            is_input = isinstance(origin.function, InputLayerLogic)
+            if is_input and id(value) not in inputs:
+                raise ValueError(
+                    f"the outputs depend on {value.name!r}, which is not among the model's inputs"
+                )
+            if is_input or id(value) not in inputs:
+                numbers.setdefault(_identity(origin), len(numbers))
+                stack.append((origin, iter(origin.inputs())))
+    return list(finished), numbers
+
+
+def _identity(call: Call) -> int:
+    return id(call.layer or call)
+
+
+def _by_depth(outputs: Sequence[KerasTensor], inputs: Sequence[KerasTensor]) -> tuple[list[Call], list[Call]]:
+    """Return every call in an order that can run, and one call of each layer or op, deepest first."""
+    calls, numbers = _walk(outputs, set(map(id, inputs)))
+    depths: dict[Call, int] = {}
+    deepest: dict[int, int] = {}
+    for call in reversed(calls):
+        depth = deepest[_identity(call)] = max(depths.get(call, 0), deepest.get(_identity(call), 0))
+        for value in call.inputs():
+            depths[value.origin] = max(depth + 1, depths.get(value.origin, 0))
+    for call in (value.origin for value in inputs):
+        if isinstance(call.function, InputLayerLogic) and _identity(call) not in deepest:
+            deepest[_identity(call)], numbers[_identity(call)] = 0, -1
+            calls.insert(0, call)
+    firsts = {_identity(call): call for call in reversed(calls)}
+    return calls, [firsts[key] for key in sorted(firsts, key=lambda key: (-deepest[key], numbers[key]))]
+
+
+def _unwrapped(structure: Any) -> Any:
+    single = isinstance(structure, list) and len(structure) == 1 and not nest.is_nested(structure[0])
+    return structure[0] if single else structure
+
+
+class Network:
+    def __init__(self, inputs: Any, outputs: Any) -> None:
+        self.input = inputs if is_keras3() else _unwrapped(inputs)
+        self.output = outputs if is_keras3() else _unwrapped(outputs)
+        self.inputs: list[KerasTensor] = nest.flatten(inputs)
+        self.outputs: list[KerasTensor] = nest.flatten(outputs)
+        for value in (*self.inputs, *self.outputs):
+            if not isinstance(value, KerasTensor):
+                raise ValueError(f"a model's inputs and outputs must come from Input, unlike {value!r}")
+        self.extras: list[tuple[KerasTensor, str | None]] = []  # added losses, and metrics with their names
+        self.calls, self.steps = _by_depth(self.outputs, self.inputs)
+        self._plan: Plan | None = None
+
+    def add_extra(self, value: KerasTensor, metric_name: str | None) -> None:
+        self.extras.append((value, metric_name))
+        calls, steps = _by_depth([value], self.inputs)
+        known = set(map(_identity, self.steps))
+        self.calls += [call for call in calls if call not in self.calls]
+        self.steps += [call for call in steps if _identity(call) not in known]
+        self._plan = None
+
+    def output_names(self) -> list[str]:
+        names: list[str] = []
+        for value in self.outputs:
+            name, number = value.name, 0
+            while name in names and not is_keras3():
+                number += 1
+                name = f"{value.name}_{number}"
+            names.append(name)
+        return names
+
+    def __call__(self, given: Tensors, mask: Tensors) -> tuple[Tensors, list[Tensor]]:
+        """Return the outputs, and the values of the extras."""
+        if self._plan is None:
+            self._plan = Plan(self.inputs, [*self.outputs, *(value for value, _ in self.extras)])
+        values = match_inputs(self.input, given)
+        for value, found in zip(values, nest.flatten(mask)):
+            if found is not None:
+                set_mask(value, found)
+        results = self._plan(values)
+        count = len(self.outputs)
+        return _unwrapped(nest.pack_sequence_as(self.output, results[:count])), results[count:]
+
+
+def match_inputs(declared: Any, given: Tensors) -> list[Tensor]:
+    """List the given values in the order of the declared inputs, with their dtypes and ranks."""
+    inputs = nest.flatten(declared)
+    if isinstance(given, Mapping):
+        names = sorted(declared) if isinstance(declared, Mapping) else [value.name for value in inputs]
+        if all(name in given for name in names):
+            given = [given[name] for name in names]
+        elif is_keras3() or not isinstance(declared, Mapping):
+            raise ValueError(f"the model's inputs are {names}, but the data has {list(given)}")
+    values = nest.flatten(given)
+    if len(values) != len(inputs):
+        raise ValueError(f"the model has {len(inputs)} inputs, but {len(values)} tensors were given")
+    return [_conformed(wanted.host, wanted, value) for wanted, value in zip(inputs, values)]
+
+
+def _conformed(host: Host, wanted: KerasTensor, value: Tensor) -> Tensor:
+    if not isinstance(value, host.tensor_type):
+        return value
+    given, shape, rank = value, wanted.shape, len(value.shape)
+    if rank == len(shape) + 1 and value.shape[-1] == 1:
+        value = value[..., 0]
+    elif rank == len(shape) - 1 and shape[-1] == 1:
+        value = value[..., None]
+    sizes = zip(tuple(shape)[1:], tuple(given.shape)[1:])
+    if any(size not in (None, found) for size, found in sizes) or (is_keras3() and value.ndim != len(shape)):
+        raise ValueError(f"the input {wanted.name!r} has shape {shape}, but {tuple(given.shape)} was given")
+    if value.dtype != wanted.dtype:
+        value = host.tensor(value, host.dtype_name(wanted.dtype))
+    if value is not given:
+        set_mask(value, mask_of(given))
+    return value
