@@ -48,6 +48,8 @@ tf.math.reduce_max:
       paddle: paddle.max(input_tensor)
     - when: is_float(input_tensor) and (is_index(axis) or is_sequence(axis))
       torch: torch.amax(input_tensor, dim=axis, keepdim=keepdims)
+    # Over several of five axes or more, Paddle's gradient is wrong.
+    - when: is_float(input_tensor) and is_index(axis)
       paddle: paddle.max(input_tensor, axis=axis, keepdim=keepdims)
   support: reductions.reduce_max
   samples:
@@ -66,6 +68,8 @@ tf.math.reduce_min:
       paddle: paddle.min(input_tensor)
     - when: is_float(input_tensor) and (is_index(axis) or is_sequence(axis))
       torch: torch.amin(input_tensor, dim=axis, keepdim=keepdims)
+    # Over several of five axes or more, Paddle's gradient is wrong.
+    - when: is_float(input_tensor) and is_index(axis)
       paddle: paddle.min(input_tensor, axis=axis, keepdim=keepdims)
   support: reductions.reduce_min
   samples:

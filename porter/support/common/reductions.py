@@ -33,6 +33,11 @@ def _reduce(
         return x.clone()
     if 0 in x.shape:
         return xp.full(reduced_shape(x, axes, keepdims), empty, dtype=x.dtype)
+    if TARGET == "paddle" and x.ndim > 4 and 1 < len(axes) < x.ndim:
+        # With several of five axes or more, Paddle's gradients of the extremes are wrong.
+        kept = [each for each in range(x.ndim) if each not in axes]
+        rows = x.permute(*kept, *axes).reshape([*reduced_shape(x, axes, False), -1])
+        return convert(kernel(rows, dim=[len(kept)]), x.dtype).reshape(reduced_shape(x, axes, keepdims))
     return convert(kernel(x, dim=axes, keepdim=bool(keepdims)), x.dtype)
 
 
