@@ -22,12 +22,8 @@ tf.keras.activations.celu:
   tested_in: tests/keras/test_weight_options.py
 
 tf.keras.activations.selu:
-  signature: "x: tensor"
-  returns: floating(x)
-  native: F.selu(x)
-  samples:
-    - tf.keras.activations.selu(real(2, 3))
   support: keras.activations.selu as selu_activation
+  tested_in: tests/keras/test_weight_options.py
 
 tf.keras.activations.gelu:
   support: keras.activations.gelu as gelu_activation

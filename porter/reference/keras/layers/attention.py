@@ -115,6 +115,7 @@ class MultiHeadAttention(MultiHeadAttentionSpec, BuiltinLayer):
         weights = masked_softmax(
             scores, tuple(range(-count, 0)), mask, self._masking(return_attention_scores, q.ndim)
         )
+        set_mask(weights, None if mask is None else Tensor(mask))
         used = dropout(weights, self.dropout, None, self.seed) if training else weights
         heads = einsum(f"{of_scores},{of_key}->{of_query}", used, v)
         outputs = self._output_dense(heads * self._gate_dense(query) if self.use_gate else heads)

@@ -53,7 +53,9 @@ def celu(x: TensorLike, alpha: float = 1.0) -> Tensor:
 
 
 def selu(x: TensorLike) -> Tensor:
-    return F.selu(tensor(x))
+    x = tensor(x)
+    # At zero the targets' own has the slope of the negative side, and TensorFlow's that of the positive.
+    return 1.0507009873554805 * xp.where(x < 0, F.elu(x, 1.6732632423543772), x)
 
 
 def gelu(x: TensorLike, approximate: bool = False) -> Tensor:
@@ -165,12 +167,12 @@ def glu(x: TensorLike, axis: int = -1) -> Tensor:
 
 
 def sparsemax(x: TensorLike, axis: int = -1) -> Tensor:
-    x = xp.movedim(tensor(x), axis, -1)
+    x = xp.moveaxis(tensor(x), axis, -1)
     ordered = xp.take_along_dim(x, xp.argsort(-x.detach(), -1), -1)
     ranks = xp.arange(1, x.shape[-1] + 1, dtype=x.dtype)
     inside = convert(ordered * ranks > xp.cumsum(ordered, -1) - 1, x.dtype)
     level = ((ordered * inside).sum(-1, keepdim=True) - 1) / inside.sum(-1, keepdim=True)
-    return xp.movedim(F.relu(x - level), -1, axis)
+    return xp.moveaxis(F.relu(x - level), -1, axis)
 
 
 _FUNCTIONS = (

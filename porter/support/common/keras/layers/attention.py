@@ -137,6 +137,7 @@ class MultiHeadAttention(MultiHeadAttentionSpec, BuiltinLayer):
         while mask is not None and mask.ndim < scores.ndim:
             mask = mask.unsqueeze(-2 * len(axes) - 1)
         weights = masked_softmax(scores, -1 if len(axes) == 1 else range(-len(axes), 0), mask, masking)
+        set_mask(weights, mask)
         used = dropout(weights, self.dropout, None, self.seed) if training else weights
         heads = (used.reshape(flat_scores.shape) @ v).reshape([*outer, *query_sizes, v.shape[-1]])
         return heads.permute(*map(order.index, range(len(order)))), weights

@@ -123,7 +123,7 @@ class Dot(BuiltinLayer):
 
     def forward(self, inputs: list[Tensor]) -> Tensor:
         axes = [self.axes] * 2 if isinstance(self.axes, int) else self.axes
-        x, y = (xp.movedim(operand, axis, -1) for operand, axis in zip(inputs, axes, strict=True))
+        x, y = (xp.moveaxis(operand, axis, -1) for operand, axis in zip(inputs, axes, strict=True))
         if self.normalize:
             x, y = (l2_normalize(operand, -1, 1e-14 if is_keras3() else 1e-12) for operand in (x, y))
         rows, columns = (

@@ -70,7 +70,7 @@ class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
         """With no memory of old values, the kernel leaves the batch's own moments in its buffers."""
         mean, variance = xp.zeros_like(self.moving_mean), xp.zeros_like(self.moving_mean)
         axis, forget = self._axes[0], 1.0 if TARGET == "torch" else 0.0
-        x = x if axis == 1 else xp.movedim(x, axis, 1)
+        x = x if axis == 1 else xp.moveaxis(x, axis, 1)
         y = F.batch_norm(
             x,
             mean,
@@ -81,7 +81,7 @@ class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
             momentum=forget,
             **{"eps" if TARGET == "torch" else "epsilon": self._epsilon},
         )
-        return y if axis == 1 else xp.movedim(y, 1, axis), mean, variance
+        return y if axis == 1 else xp.moveaxis(y, 1, axis), mean, variance
 
     def _moments(self, x: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         if mask is None:

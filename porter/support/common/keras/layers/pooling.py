@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ....plain.keras.layers.spatial import GlobalPoolingSpec, PoolingSpec
 from ...kinds import Tensors
-from ...native import Tensor, convert, xp
+from ...native import Tensor, convert
 from ...pooling import avg_pool, max_pool
+from ...reductions import reduce_max
 from .base import BuiltinLayer
 
 
@@ -21,7 +22,7 @@ class AveragePooling(PoolingSpec, BuiltinLayer):
 
 class GlobalMaxPooling(GlobalPoolingSpec, BuiltinLayer):
     def forward(self, inputs: Tensor) -> Tensor:
-        return xp.amax(inputs, self._spatial_axes, self.keepdims)
+        return reduce_max(inputs, self._spatial_axes, self.keepdims)
 
 
 class GlobalAveragePooling(GlobalPoolingSpec, BuiltinLayer):

@@ -111,7 +111,7 @@ class GatedCellSpec(AbstractCellSpec):
             self._host.numpy(self.bias_initializer((count * self.units,), dtype=dtype))
             for count in (5 if self.doubles_bias else 1, 2)
         )
-        return self._host.tensor(np.concatenate([before, np.ones_like(before), after]), dtype)
+        return self._host.tensor(np.concatenate([before, np.ones(self.units, before.dtype), after]), dtype)
 
     @property
     def _is_standard(self) -> bool:

@@ -65,7 +65,8 @@ class EinsumDenseSpec(Spec):
         quantization_config: None = None,
         **kwargs: Any,
     ) -> None:
-        super().__init__(activity_regularizer=activity_regularizer, **kwargs)
+        # Keras 2 takes an activity regularizer here, and does not use it.
+        super().__init__(activity_regularizer=activity_regularizer if is_keras3() else None, **kwargs)
         self._refuse(lora_rank=lora_rank, quantization_config=quantization_config)
         self.equation, self.bias_axes = equation, bias_axes
         self.partial_output_shape = (

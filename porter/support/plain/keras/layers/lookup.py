@@ -13,6 +13,7 @@ import numpy as np
 from ...fingerprints import fingerprint64
 from ...strings import StringTensor
 from ..calls import probing
+from ..settings import is_keras3
 from .base import TensorFunction, one_of
 from .preprocessing import EncodingSpec
 
@@ -139,11 +140,10 @@ class LookupSpec(EncodingSpec):
         found = self._host.tensor(indices, "int64")
         if self.output_mode == "int":
             return found
-        return self._encode(
-            found,
-            self._depth,
-            None if self._idf is None else self._host.tensor(self._idf, self.compute_dtype),
-        )
+        if self._idf is not None:
+            return self._encode(found, self._depth, self._host.tensor(self._idf, self.compute_dtype))
+        vectors = self._encode(found, self._depth, None)
+        return self._host.tensor(vectors, "int64") if is_keras3() else vectors
 
     def _look_up(self, inputs: Any) -> Any:
         values = self._as_array(inputs)

@@ -181,7 +181,7 @@ class BatchNormalizationSpec(AffineSpec):
         self.fused = (
             not (is_keras3() or self.fused is False or self.synchronized or self.compute_dtype == "float64")
             and rank in (4, 5)
-            and written in (1, 3, -1, -3)
+            and written in (1, 3, 4, -1, -3, -4)
             and self._axes in ((1,), (rank - 1,))
         )
         self._epsilon = max(self.epsilon, 1.001e-5) if self.fused else self.epsilon

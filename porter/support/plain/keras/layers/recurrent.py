@@ -108,6 +108,12 @@ class RNNSpec(CellSpec):
 
     reset_state = reset_states
 
+    def _takes_mask(self, parameters: Any, kwargs: dict[str, Any]) -> bool:
+        """Given an initial state, Keras 3 overlooks the mask that the inputs carry."""
+        return super()._takes_mask(parameters, kwargs) and not (
+            is_keras3() and kwargs.get("initial_state") is not None
+        )
+
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         kept = nest.flatten(mask)[0] if self.return_sequences else None
         return [kept, *[None] * len(nest.flatten(self.states))] if self.return_state else kept

@@ -136,6 +136,12 @@ class BidirectionalSpec(Spec):
 
     reset_state = reset_states
 
+    def _takes_mask(self, parameters: Any, kwargs: dict[str, Any]) -> bool:
+        """Given an initial state, Keras 3 overlooks the mask that the inputs carry."""
+        return super()._takes_mask(parameters, kwargs) and not (
+            is_keras3() and kwargs.get("initial_state") is not None
+        )
+
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
         kept = [nest.flatten(mask)[0] if self.return_sequences else None] * (1 if self.merge_mode else 2)
         return kept if len(kept) > 1 or self.return_state else kept[0]
@@ -187,12 +193,9 @@ class SpectralNormalizationSpec(WrapperSpec):
             raise ValueError(f"power_iterations must be positive, not {power_iterations}")
         self.power_iterations = power_iterations
 
-    @property
-    def kernel(self) -> Any:
-        return self.layer.kernel if hasattr(self.layer, "kernel") else self.layer.embeddings
-
     def build(self, input_shape: Any = None) -> None:
         super().build(input_shape)
+        self.kernel = self.layer.kernel if hasattr(self.layer, "kernel") else self.layer.embeddings
         initializer = {"class_name": "TruncatedNormal", "config": {"stddev": 0.02}}
         self.vector_u = self.add_weight(
             name="vector_u", shape=(1, self.kernel.shape[-1]), initializer=initializer, trainable=False
