@@ -64,7 +64,7 @@ tf.nn.compute_average_loss:
 tf.nn.scale_regularization_loss:
   signature: "regularization_loss: tensor"
   returns: floating(regularization_loss)
-  native: xp.sum(regularization_loss)
+  support: cross_entropy.scale_regularization_loss
   samples:
     - tf.nn.scale_regularization_loss(real(3))
 

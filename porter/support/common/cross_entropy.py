@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from ..plain.replicas import replicas_in_step
 from .kinds import TensorLike
 from .native import TARGET, F, Tensor, convert, xp
 from .nonlinear import log_softmax
@@ -93,5 +94,9 @@ def compute_average_loss(
         elif weight.ndim and weight.ndim == loss.ndim - 1:
             weight = weight.unsqueeze(-1)
         loss = loss * weight
-    count = loss.shape[0] if global_batch_size is None else int(global_batch_size)
+    count = loss.shape[0] * replicas_in_step() if global_batch_size is None else int(global_batch_size)
     return loss.sum() / count if count else loss.sum() * 0
+
+
+def scale_regularization_loss(regularization_loss: TensorLike) -> Tensor:
+    return tensor(regularization_loss).sum() / replicas_in_step()

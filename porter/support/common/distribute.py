@@ -79,7 +79,7 @@ class ProcessGroup:
             self._before.append((variable, variable.detach().clone()))
 
     @contextlib.contextmanager
-    def stepping(self) -> Iterator[None]:
+    def stepping(self, whole_batch: bool = False) -> Iterator[None]:
         """In a step each replica draws its own noise. Afterwards the changes to statistics are merged."""
         self._before = [(x, x.detach().clone()) for x in list(LIVE_VARIABLES.values()) if _is_statistic(x)]
         shared, self._steps = collectives.random_state(), self._steps + 1
@@ -90,12 +90,16 @@ class ProcessGroup:
         finally:
             self.in_step, self._share = False, None
             collectives.set_random_state(shared)
-        self._merge([(variable, old) for variable, old in self._before if _is_statistic(variable)])
+        self._merge(
+            [(variable, old) for variable, old in self._before if _is_statistic(variable)], whole_batch
+        )
 
-    def _merge(self, before: list[tuple[Variable, Tensor]]) -> None:
+    def _merge(self, before: list[tuple[Variable, Tensor]], whole_batch: bool) -> None:
+        """A batch that every replica worked on whole counts once."""
         changes = _sum_all([variable.detach() - old for variable, old in before])
         for (variable, old), change in zip(before, changes):
-            overwrite(variable, old + (change if _is_summed(variable) else change / self.count))
+            total = change if _is_summed(variable) and not whole_batch else change / self.count
+            overwrite(variable, old + convert(total, old.dtype))
 
     def scaled_loss(self, loss: Tensor) -> Tensor:
         """`fit` reports the loss as it is, and scales the gradients instead."""
@@ -121,7 +125,7 @@ class ProcessGroup:
         step = -(-size // self.count)
         everyone_has_rows = (self.count - 1) * step < size
         part = own_part(HOST, batch, self.rank, self.count) if everyone_has_rows else batch
-        with self.stepping():
+        with self.stepping(whole_batch=not everyone_has_rows):
             self._share = leading_size(part) / size if everyone_has_rows else 1 / self.count
             self._averaged = not model.loss and type(model).train_step.__module__.endswith("keras.training")
             logs = model.train_step(part)

@@ -61,7 +61,10 @@ class KerasFile:
             file = stack.enter_context(open(self.path, "rb"))
             source = self._unpack(file, stack) if file.read(2) == b"PK" else self.path
             self._root = stack.enter_context(h5py.File(source, "r"))
-            self._root.visit_links(self._declare)
+            names: list[str] = []
+            self._root.visit_links(names.append)
+            for name in names:
+                self._declare(name)
             attributes = self._root.attrs
             self.legacy: bool = "model_weights" in self._root or any(
                 k.startswith("layer_names") for k in attributes

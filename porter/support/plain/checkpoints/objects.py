@@ -62,7 +62,7 @@ def is_metric(value: Any) -> bool:
 
 def has_layer_list(value: Any) -> bool:
     """Whether it is a functional or sequential model, whose layers are found by position."""
-    return is_layer(value) and hasattr(type(value), "get_layer") and "_layers" in vars(value)
+    return is_layer(value) and getattr(value, "_lists_layers", False)
 
 
 def is_trackable(host: VariableHost, value: Any) -> bool:
@@ -93,8 +93,8 @@ def _layer_children(host: VariableHost, layer: Any) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if has_layer_list(layer) and dialect.KERAS >= (3,):
         operations = list(layer.layers)
-        if layer._network is not None:
-            operations = [call.layer or {} for call in layer._network.steps]
+        if layer._layer_graph is not None:
+            operations = [call.layer or {} for call in layer._layer_graph.steps]
         found = (
             {"_functional": {"_operations": operations}}
             if hasattr(layer, "pop")
@@ -116,6 +116,7 @@ def _layer_children(host: VariableHost, layer: Any) -> dict[str, Any]:
 
 def _optimizer_children(optimizer: Any, every_generation: bool) -> dict[str, Any]:
     def hyperparameter(name: str) -> Cell:
+        name = "schedule_decay" if name == "decay" and hasattr(optimizer, "schedule_decay") else name
         return Cell(
             np.float32(getattr(optimizer, name)), lambda value: setattr(optimizer, name, float(value))
         )

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import summaries
 from ..events import EventWriter
+from ..modules import NAME_SCOPES
 from .host import Host
 
 STATE: dict[str, Any] = {"writer": None, "step": None, "record": True}
@@ -93,7 +94,7 @@ def _write(host: Host, make: Callable[..., Any], name: str, data: Any, step: Any
     if (step := STATE["step"] if step is None else step) is None:
         raise ValueError(f"the summary {name} has no step: pass `step`, or set one on the writer")
     array = host.array(host.tensor(data() if callable(data) else data))
-    STATE["writer"].events.write(make(name, array, *details), step)
+    STATE["writer"].events.write(make(NAME_SCOPES[-1] + name, array, *details), step)
     return True
 
 
