@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from porter.support.plain.modules import NAME_SCOPES
+
 from . import primitives as P
 from .deferral import dispatch
 from .recording import OPEN, record
@@ -64,7 +66,7 @@ class Variable(Valued, metaclass=_Deferrable):
     ) -> None:
         self.array = array(initial_value() if callable(initial_value) else initial_value, dtype)
         self.trainable = True if trainable is None else bool(trainable)
-        self.name = f"{name or 'Variable'}:0"
+        self.name = f"{NAME_SCOPES[-1]}{name or 'Variable'}:0"
         self.constraint = constraint
         self.serial = next(_serials)
         self._resizable = shape is not None or not validate_shape
