@@ -57,6 +57,7 @@ GRAPH_BACKEND = replace(
     default_initializer=GlorotUniformV1(),
     draw_seed=lambda: int(draw_integers([1], 0, 2**31 - 1, dtypes.int64)),
     trace=trace,
+    package=__package__,
 )
 
 

@@ -10,8 +10,9 @@ from ...plain.graph.state import SHARED
 from ..deferred import BACKEND
 from ..draws import draw_integers
 from ..gradients import gradient
+from ..higher_order import differentiable_form
 from ..keras.initializers_v1 import GlorotUniformV1
-from ..native import Tensor, xp
+from ..native import TARGET, Tensor, xp
 
 
 def _gradient(ys: list[Tensor], xs: list[Tensor], seeds: list[Any], keep: bool, differentiable: bool) -> Any:
@@ -27,7 +28,13 @@ def _draw_seed() -> int:
 
 
 GRAPH_BACKEND = replace(
-    BACKEND, gradient=_gradient, default_initializer=_default_initializer, draw_seed=_draw_seed, trace=trace
+    BACKEND,
+    gradient=_gradient,
+    default_initializer=_default_initializer,
+    draw_seed=_draw_seed,
+    trace=trace,
+    package=__package__,
+    differentiable_form=differentiable_form if TARGET == "paddle" else None,
 )
 
 

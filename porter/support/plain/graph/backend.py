@@ -28,9 +28,12 @@ class Backend:
     variable: Callable[[Any, bool, str], Any]  # (value, trainable, name)
     assign: Callable[[Any, Any], Any]
     # Only TensorFlow 1 graphs need the rest.
+    package: str = ""  # where the side keeps its TensorFlow 1 modules
     gradient: Any = None  # (ys, xs, seeds, keep the history, differentiable) -> one for each of xs
     default_initializer: Any = None  # (shape, dtype)
     shape_class: Callable[[TensorShape], TensorShape] = lambda shape: shape
+    # (name, function, args, kwargs) -> the same op, in a form whose gradient can be differentiated
+    differentiable_form: Any = None
     draw_seed: Any = None
     trace: Any = None  # (an eager branch or loop, *its arguments) -> nodes
 

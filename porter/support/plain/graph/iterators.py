@@ -128,7 +128,8 @@ def late_dataset(kind: Any, make: Callable[..., Any], args: Any, kwargs: dict[st
     """`make(*args, **kwargs)`. If that needs a feed, it is put off until an iterator is initialized."""
     if not holds_node((args, kwargs)):
         return kind.of(make(*args, **kwargs))
-    node, built = Node(current_backend(), make, args, kwargs), {}
+    node = Node(current_backend(), make, args, kwargs)
+    built: dict[str, Any] = {}
     if not any(item.is_variable or item.is_placeholder for item in upstream([node])):
         return kind.of(node.as_tensor())
 

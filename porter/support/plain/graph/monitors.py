@@ -168,7 +168,7 @@ class SingularMonitoredSession(MonitoredSession):
         return self._session
 
 
-def _periods(seconds: Any, steps: Any, default: tuple[Any, Any]) -> tuple[Any, Any]:
+def _periods(seconds: Any, steps: Any, default: tuple[Any, Any]) -> tuple[Any, ...]:
     if seconds == steps == "default":
         return default
     return tuple(None if period == "default" else period for period in (seconds, steps))
@@ -242,7 +242,7 @@ class Supervisor:
         given = {"init_op": init_op, "local_init_op": local_init_op, "summary_op": summary_op, "saver": saver}
         with self._graph.as_default():
             self._scaffold = Scaffold(
-                init_feed_dict=init_feed_dict, init_fn=init_fn and (lambda _, s: init_fn(s))
+                None, init_feed_dict, (lambda _, sess: init_fn(sess)) if init_fn else None
             )
             self._scaffold.finalize()
             self.global_step = get_global_step() if global_step == 0 else global_step

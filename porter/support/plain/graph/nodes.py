@@ -14,7 +14,7 @@ from ..shapes import TensorShape
 from .backend import Backend
 from .declarations import DECLARED_KINDS, declaration
 from .plans import Plan
-from .records import Record, fill, records_in, upstream
+from .records import Record, call_named, fill, records_in, upstream
 from .state import LOCAL, current_backend, is_eager, running
 from .statics import Blank, Static, declared, narrowed, sample_of, static_of
 
@@ -32,10 +32,6 @@ def _operator(symbol: str, reflected: bool = False) -> Callable[[Node, Any], Any
         return apply_operator(other, symbol, self) if reflected else apply_operator(self, symbol, other)
 
     return method
-
-
-def _call_method(value: Any, name: str, *args: Any, **kwargs: Any) -> Any:
-    return getattr(value, name)(*args, **kwargs)
 
 
 class Node(Record):
@@ -136,7 +132,7 @@ class Node(Record):
 
     def call_method(self, method: str, /, *args: Any, **kwargs: Any) -> Any:
         kwargs.pop("name", None)
-        node = defer(self.backend, _call_method, (self, method, *args), kwargs, method)
+        node = defer(self.backend, call_named, (self, method, *args), kwargs, method)
         return unpack(node) if method in ("split", "chunk", "unbind", "topk") else node
 
     def __getitem__(self, index: Any) -> Any:
@@ -278,7 +274,7 @@ def as_node(value: Any, dtype: Any = None) -> Any:
 
 def apply_operator(x: Any, symbol: str, y: Any) -> Any:
     backend = records_in((x, y))[0].backend
-    return defer(backend, _binary, (backend, x, symbol, y), kind=symbol)
+    return defer(backend, partial(_binary, backend), (x, symbol, y), kind=symbol)
 
 
 def _binary(backend: Backend, x: Any, symbol: str, y: Any) -> Any:

@@ -82,9 +82,7 @@ def with_dependencies(dependencies: Iterable[Any], output_tensor: Any, name: str
         return named(Node(value.backend, value.backend.copy, (value,), kind="Identity"), name)
 
 
-def synchronized(
-    tensors: Iterable[Any], *, name: str | None = None, control_inputs: Any = None
-) -> list[Node]:
+def synchronized(tensors: Iterable[Any], *, name: str | None = None, control_inputs: Any = None) -> list[Any]:
     """`tf.tuple`."""
     values = list(tensors)
     done = group(values, control_inputs)

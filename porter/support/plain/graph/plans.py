@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from .records import Record, Slot, between, upstream
+from .records import Record, Slot, between, call_named, upstream
 from .state import LOCAL, SHARED
 
 # TensorFlow computes these ops' gradients from their results, which a feed replaces.
@@ -81,6 +81,12 @@ class Plan:
                 if inner.inner_order:
                     raise NotImplementedError("a gradient of a gradient in cond or a loop is not ported")
                 self._orders[inner] = max(self._orders[inner], self._orders[node] + 1)
+        self._twice_differentiated = {
+            passed
+            for node, order in self._orders.items()
+            if order > 1
+            for passed in between(node.sources, node.inputs, self._stop)
+        }
         return max(self._orders.values(), default=0)
 
     def _variables_to_copy(self) -> set[Record]:
@@ -121,8 +127,14 @@ class Plan:
         if node.sources:
             keep = self._inner or node is not self._gradients[-1]
             function = partial(function, keep=keep, differentiable=self._orders[node] > 1)
+        if (
+            node in self._twice_differentiated
+            and node.backend.differentiable_form
+            and function is not call_named
+        ):
+            function = node.backend.differentiable_form(node.kind, function, node.args, node.kwargs)
         if sum(type(value) is Slot for value in values) < len(slots):
-            return self._add(lambda *given: node.call(given), slots, node)
+            return self._add(lambda *given: node.call(given, function), slots, node)
         if node.is_constant:
             function = _once(function)
         if any(type(value) is Slot for value in node.kwargs.values()):

@@ -59,6 +59,10 @@ def holds_node(value: Any) -> bool:
     return bool(records_in(value)) if type(value) is slice else isinstance(value, Record)
 
 
+def call_named(value: Any, method: str, /, *args: Any, **kwargs: Any) -> Any:
+    return getattr(value, method)(*args, **kwargs)
+
+
 def _users_line() -> tuple[str, int]:
     frame: Any = sys._getframe(2)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OWN_MODULES):
@@ -119,9 +123,9 @@ class Record:
     def needs(self) -> list[Any]:
         return [*self.inputs, *self.controls]
 
-    def call(self, values: Sequence[Any]) -> Any:
+    def call(self, values: Sequence[Any], function: Callable[..., Any] | None = None) -> Any:
         """Make the call, with these values of the inputs."""
-        return self.function(*fill(self.args, values), **fill(self.kwargs, values))
+        return (function or self.function)(*fill(self.args, values), **fill(self.kwargs, values))
 
     def blame(self, error: BaseException) -> None:
         note = f'The failing node ({self.kind}) was built at File "{self.site[0]}", line {self.site[1]}'
@@ -150,7 +154,8 @@ def gradient_edges(node: Record) -> list[Any]:
 
 def between(sources: Iterable[Any], targets: Iterable[Any], stop: Container[Any] = ()) -> set[Any]:
     """The nodes that a gradient passes on its way from `targets` back to `sources`."""
-    wanted, passed = set(sources), set()
+    wanted = set(sources)
+    passed: set[Any] = set()
     for node in upstream(targets, stop, gradient_edges):
         if node in wanted or (node not in stop and not passed.isdisjoint(gradient_edges(node))):
             passed.add(node)

@@ -159,7 +159,9 @@ def _attempt(node: Record, samples: Sequence[Any], side: int) -> Any:
             result = namedtuple("Result", result.__match_args__)(*result)  # type: ignore[misc]
         return nest.replace_leaves(summary, result)
 
-    first = blanks[0].shape if blanks and blanks[0] is samples[0] and _PER_EXAMPLE.search(node.kind) else ()
+    first: Any = (
+        blanks[0].shape if blanks and blanks[0] is samples[0] and _PER_EXAMPLE.search(node.kind) else ()
+    )
     if len(first) > 2 and first[0] > 1 and math.prod(first) > _LARGEST_COMPUTED:
         with suppress(Exception):  # one example shows the shape of a large batch
             result = _attempt(node, [replace(samples[0], shape=(1, *first[1:])), *samples[1:]], side)
