@@ -19,7 +19,7 @@ ROLES = {"tensor", "operand", "tensors", "free", "ints", "shape", "number", "dty
 MODULES = {"xp", "F", "nn", "np", "math", "ps"}
 TESTS = {
     *("is_float", "is_int", "is_bool", "is_tensor", "is_variable"),
-    *("is_number", "is_index", "is_sequence", "is_literal", "len"),
+    *("is_number", "is_index", "is_sequence", "is_literal", "is_dense", "len"),
 }
 TENSOR_DTYPES = {
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 class BindingError(Exception):
@@ -64,6 +64,16 @@ class Signature:
     @property
     def positional(self) -> list[str]:
         return [p.name for p in self.parameters.values() if not p.keyword_only]
+
+    def forwarding_to(self, base: Signature) -> Signature:
+        """The parameters that a caller may use, when this one passes its **kwargs on to `base`."""
+        optional = ast.Constant(None)
+        inherited = {
+            name: replace(p, keyword_only=p.keyword_only or not self.rest, default=p.default or optional)
+            for name, p in base.parameters.items()
+            if name not in self.parameters
+        }
+        return Signature(self.parameters | inherited, self.rest, base.extra)
 
     def bind(self, call: ast.Call, renamed: Mapping[str, str] | None = None) -> Binding:
         binding, positional = Binding(), self.positional

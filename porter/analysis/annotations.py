@@ -1,0 +1,294 @@
+"""Learns from the support code's annotations what its functions return and pass to callbacks."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field, replace
+
+from porter.analysis import calls, classes, functions
+from porter.analysis.frame import Arguments, Frame
+from porter.analysis.kinds import (
+    BOOL,
+    FLOAT,
+    FOREIGN,
+    INT,
+    NONE,
+    NOTHING,
+    STR,
+    UNKNOWN,
+    Array,
+    DType,
+    Function,
+    Instance,
+    Kind,
+    Op,
+    Returning,
+    Shape,
+    SupportMethod,
+    SupportObject,
+    Tensor,
+    Value,
+    has,
+    one,
+    only,
+    union,
+)
+from porter.analysis.scopes import FUNCTIONS, parameters
+from porter.bundle.catalog import Definition, SupportModule
+from porter.tables import Signature
+
+_SIMPLE = {
+    **{"int": INT, "float": FLOAT, "bool": BOOL, "str": STR, "bytes": STR, "StringTensor": FOREIGN},
+    **{
+        "ndarray": one(Array()),
+        "Array": one(Array()),
+        "DType": one(DType()),
+        "TensorShape": one(Shape(True)),
+    },
+}
+_SEQUENCES = {"list", "Sequence", "set", "tuple", "deque"}
+_ITERATORS = {"Iterator", "Iterable", "Generator"}
+
+
+@dataclass
+class Reading:
+    """Turns annotations into values, for one use of a support definition."""
+
+    frame: Frame
+    site: ast.AST
+    module: SupportModule | None = None
+    receiver: Kind | None = None
+    inputs: list[Value] = field(default_factory=list)
+    history: bool = False
+    gradient: bool = True
+
+    def tensor(self, nest: bool = False, node: bool = False) -> Value:
+        return self.frame.derive(
+            self.site, [""], self.inputs, history=self.history, nest=nest, node=node, gradient=self.gradient
+        )
+
+    def value(self, annotation: ast.expr | None) -> Value:
+        match annotation:
+            case ast.Constant(None):
+                return NONE
+            case ast.Constant(str(text)):
+                return self.value(ast.parse(text, mode="eval").body)
+            case ast.BinOp(left, ast.BitOr(), right):
+                return self.value(left) | self.value(right)
+            case ast.Name(name) | ast.Attribute(_, name):
+                return self._named(name, annotation)
+            case ast.Subscript(ast.Name(name) | ast.Attribute(_, name), inner):
+                return self._generic(
+                    name, annotation, inner.elts if isinstance(inner, ast.Tuple) else [inner]
+                )
+        return UNKNOWN
+
+    def _named(self, name: str, annotation: ast.expr) -> Value:
+        if name in _SIMPLE:
+            return _SIMPLE[name]
+        if name in ("Tensor", "Tensors"):
+            return self.tensor(nest=name == "Tensors")
+        if name == "TensorFunction":
+            return one(Returning(replace(self, history=True).tensor(nest=True)))
+        if name == "Self" and self.receiver:
+            return self._instance(self.receiver)
+        found = self.module.find(name) if self.module and isinstance(annotation, ast.Name) else None
+        found = found and found.followed()
+        if name == "Node" or (found and found.inherits("Node")):
+            return self.tensor(nest=True, node=True)
+        if name == "Variable":
+            site = self.site if self.frame.facts.traces_flows else None
+            return one(Tensor(variable=True, node=self.frame.facts.dialect.graph, site=site))
+        return one(SupportObject(found)) if found and isinstance(found.node, ast.ClassDef) else UNKNOWN
+
+    def _instance(self, kind: Kind) -> Value:
+        if isinstance(kind, Op) and (definition := self.frame.facts.support(kind.row)):
+            return one(SupportObject(definition))
+        return one(Instance(kind.scope)) if hasattr(kind, "scope") else one(kind)
+
+    def _generic(self, name: str, annotation: ast.expr, parts: list[ast.expr]) -> Value:
+        heap, site = self.frame.heap, (self.site, annotation)
+        if name == "tuple" and not any(isinstance(p, ast.Constant) and p.value is ... for p in parts):
+            return heap.tuple(site, [self.value(part) for part in parts])
+        if name in _SEQUENCES | _ITERATORS:
+            return heap.container(site, self.value(parts[0]), "list" if name in _SEQUENCES else "iterator")
+        if name in ("dict", "Mapping"):
+            return heap.container(site, self.value(parts[1]), "dict", self.value(parts[0]))
+        if name == "Callable":
+            return one(Returning(self.value(parts[-1])))
+        return self.value(parts[0]) if name in ("ClassVar", "Final") else UNKNOWN
+
+
+def _is_module(frame: Frame, kind: Kind | None) -> bool:
+    return kind is not None and classes.forward_name(frame.facts, kind) is not None
+
+
+def member_value(frame: Frame, site: ast.AST, definition: Definition, name: str, receiver: Kind) -> Value:
+    """Read a member of a support class. Return nothing if it has no such member."""
+    members = definition.members()
+    member = members.get(name) or (members.get("forward") if name == "call" else None)
+    if member is None:
+        return NOTHING
+    reading = Reading(frame, site, member.owner.module, receiver, history=_is_module(frame, receiver))
+    node = member.node
+    if isinstance(node, ast.FunctionDef):
+        if any(ast.unparse(d).endswith("property") for d in node.decorator_list):
+            return reading.value(node.returns)
+        return one(SupportMethod(member, receiver))
+    if isinstance(node, ast.AnnAssign):
+        return reading.value(node.annotation)
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and node.value.value is not None:
+        return _SIMPLE.get(type(node.value.value).__name__, UNKNOWN)
+    return UNKNOWN
+
+
+def method_signature(method: SupportMethod) -> Signature:
+    node = method.member.node
+    assert isinstance(node, ast.FunctionDef)
+    return Signature.of(
+        node.args, skip=not any(ast.unparse(d) == "staticmethod" for d in node.decorator_list)
+    )
+
+
+def call_method(frame: Frame, site: ast.AST, method: SupportMethod, arguments: Arguments) -> Value:
+    node, module = method.member.node, method.member.owner.module
+    assert isinstance(node, ast.FunctionDef)
+    _run_callbacks(frame, site, module, method_signature(method), arguments)
+    reading = Reading(
+        frame, site, module, method.receiver, arguments.every(), _is_module(frame, method.receiver)
+    )
+    return reading.value(node.returns)
+
+
+def call_support(
+    frame: Frame, site: ast.AST, definition: Definition, arguments: Arguments, gradient: bool = True
+) -> Value:
+    """Call a support function, or make an object of a support class."""
+    if signature := definition.signature():
+        _run_callbacks(frame, site, definition.module, signature, arguments)
+    reading = Reading(frame, site, definition.module, None, arguments.every(), gradient=gradient)
+    if isinstance(definition.node, ast.ClassDef):
+        return reading.value(ast.Name(definition.name))
+    return reading.value(getattr(definition.node, "returns", None))
+
+
+def _run_callbacks(
+    frame: Frame, site: ast.AST, module: SupportModule, signature: Signature, given: Arguments
+) -> None:
+    by_name = dict(zip(signature.positional, given.positional)) | given.keywords
+    named = [(signature.parameters.get(name), value) for name, value in by_name.items()]
+    named += [(signature.rest, value) for value in given.positional[len(signature.positional) :]]
+    for parameter, value in named:
+        for function in only(frame.heap.leaves(value), Function):
+            others = [v for v in given.every() if not has(v, Function)]
+            reading = Reading(frame, site, module, None, others, history=True)
+            frame.mark_taped(function.scope)
+            annotation = parameter.annotation if parameter else None
+            functions.call(frame, site, function, _callback_arguments(reading, annotation, function))
+
+
+def _callback_arguments(reading: Reading, annotation: ast.expr | None, function: Function) -> Arguments:
+    for node in ast.walk(annotation) if annotation else ():
+        match node:
+            case ast.Subscript(ast.Name("Callable"), ast.Tuple([ast.List(parts), _])):
+                return Arguments([_real(reading.value(part)) for part in parts])
+            case ast.Name("TensorFunction"):
+                return for_required(function, _real(reading.tensor(nest=True)))
+    return for_required(function, UNKNOWN)
+
+
+def _real(value: Value) -> Value:
+    """A callback gets the values behind Keras's symbolic tensors."""
+    return frozenset(replace(k, node=False) if isinstance(k, Tensor) else k for k in value)
+
+
+def for_required(function: Function, value: Value) -> Arguments:
+    assert isinstance(function.scope.node, FUNCTIONS)
+    signature = function.scope.node.args
+    required = len(signature.posonlyargs + signature.args) - len(signature.defaults) - bool(function.receiver)
+    return Arguments([value] * max(required, 1), starred=value if signature.vararg else None)
+
+
+def call_overrides(frame: Frame, site: ast.ClassDef, instance: Instance) -> None:
+    """Call the methods that the support base class of a user's class will call."""
+    base = classes.support_base(frame.facts, instance.scope)
+    if base is None:
+        return
+    forward = classes.forward_name(frame.facts, instance)
+    for scope in instance.scope.children:
+        node, member = scope.node, base.members().get(scope.name)
+        if (
+            not isinstance(node, ast.FunctionDef)
+            or scope.name == "__init__"
+            or scope.decorators - {"function"}
+        ):
+            continue
+        function = Function(scope, instance)
+        if scope.name == forward == "call":
+            frame.mark_taped(scope)
+            reading = Reading(frame, node, history=True)
+            keywords = {"training": BOOL | NONE, "mask": _real(reading.tensor(nest=True)) | NONE}
+            keywords = {p.arg: keywords[p.arg] for p in parameters(node.args) if p.arg in keywords}
+            functions.call(frame, site, function, Arguments([_real(reading.tensor(nest=True))], keywords))
+        elif member and isinstance(member.node, ast.FunctionDef) and scope.name != forward:
+            reading = Reading(
+                frame, node, member.owner.module, instance, history=scope.name in ("call", "__call__")
+            )
+            signature = Signature.of(member.node.args, skip=1)
+            values = [
+                _real(reading.value(signature.parameters[name].annotation)) for name in signature.positional
+            ]
+            if scope.name in ("build", "compute_output_shape"):
+                values = [one(Shape(static=True, nest=True))]
+            if scope.name in ("call", "__call__"):
+                frame.mark_taped(scope)
+            functions.call(frame, site, function, Arguments(values))
+
+
+def call_layer(frame: Frame, site: ast.AST, kind: Instance | SupportObject, arguments: Arguments) -> Value:
+    """Call a Keras layer, which makes tensors of its first argument and defers on symbolic ones."""
+    first = arguments.get(0, "inputs")
+    tensors = only(frame.heap.leaves(union(*arguments.every())), Tensor)
+    symbolic = frame.facts.dialect.graph or any(t.node for t in tensors)
+    reading = Reading(frame, site, None, kind, arguments.every(), history=True)
+    member = classes.class_member(frame, kind.scope, "call") if isinstance(kind, Instance) else None
+    if member is not None and isinstance(kind, Instance):
+        converted = frame.derive(
+            site, [""], [first], nest=not all(isinstance(k, Tensor) and not k.nest for k in first)
+        )
+        rest = [_real(value) for value in arguments.positional[1:]]
+        keywords = {k: _real(converted if k == "inputs" else v) for k, v in arguments.keywords.items()}
+        positional = [_real(converted), *rest] if arguments.positional else []
+        inner = replace(arguments, positional=positional, keywords=keywords)
+        result = calls.call(frame, site, classes.bound(frame, site, member, kind), inner)
+        if not symbolic:
+            return result
+        return reading.tensor(nest=True, node=True) | (
+            result if any(not t.node for t in tensors) else NOTHING
+        )
+    definition = (
+        kind.definition if isinstance(kind, SupportObject) else classes.support_base(frame.facts, kind.scope)
+    )
+    forward = definition.members().get("forward") if definition else None
+    single = (
+        forward is not None
+        and ast.unparse(getattr(forward.node, "returns", None) or ast.Name("")) == "Tensor"
+    )
+    if not first and not arguments.every():
+        return reading.tensor(nest=True)
+    found = reading.tensor(nest=not single) if first or arguments.keywords else NOTHING
+    return found | _real(found) if symbolic and any(not t.node for t in tensors) else found
+
+
+def record_fields(frame: Frame, site: ast.AST, kind: Kind) -> list[Value] | None:
+    """The items of a named tuple, in order."""
+    if isinstance(kind, SupportObject) and kind.definition.inherits("NamedTuple"):
+        members = kind.definition.members()
+        names = [name for name, member in members.items() if isinstance(member.node, ast.AnnAssign)]
+        reading = Reading(frame, site, kind.definition.module, history=True)
+        return [reading.value(members[name].node.annotation) for name in names]  # type: ignore[attr-defined]
+    if isinstance(kind, Instance) and "NamedTuple" in map(ast.unparse, getattr(kind.scope.node, "bases", ())):
+        return [
+            frame.heap.read(("attribute", kind.scope, name)) for name in classes.declared_fields(kind.scope)
+        ]
+    return None

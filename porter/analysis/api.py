@@ -1,0 +1,300 @@
+"""TensorFlow's names: which row an expression spells, and what a call of it gives."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, replace
+
+from porter.analysis import annotations, calls, functions
+from porter.analysis.dtypes import as_floating, named_dtypes, shared_dtypes
+from porter.analysis.facts import Reference
+from porter.analysis.frame import Arguments, Frame, kept
+from porter.analysis.kinds import (
+    DTYPES,
+    FOREIGN,
+    INT,
+    NONE,
+    NOTHING,
+    UNKNOWN,
+    Api,
+    Array,
+    Container,
+    DType,
+    Function,
+    Op,
+    Python,
+    Returning,
+    Tape,
+    Tensor,
+    Tuple,
+    Unknown,
+    Value,
+    has,
+    is_all,
+    one,
+    only,
+    union,
+)
+from porter.tables import Row, Signature
+from porter.tables.rows import TENSOR_DTYPES
+
+SHARING_ROLES = ("tensor", "operand", "tensors")
+
+
+def find_reference(frame: Frame, name: str) -> Reference:
+    table, dialect = frame.facts.table, frame.facts.dialect
+    if name in ("tf.Variable", "tf.compat.v1.Variable"):
+        name = "tf.compat.v1.Variable" if dialect.graph else "tf.Variable"
+    row = table.find(name, dialect.keras3)
+    return Reference(name, row, row is None and table.is_namespace(name))
+
+
+def resolve(frame: Frame, node: ast.expr, value: Value) -> Value:
+    """Note which TensorFlow name `node` spells, if any, and return what the port holds there."""
+    names = sorted(kind.name for kind in value if isinstance(kind, Api))
+    if not names:
+        return value
+    rest = frozenset(kind for kind in value if not isinstance(kind, Api)) - NONE
+    found = [find_reference(frame, name) for name in names]
+    reference = max(found, key=lambda r: (r.row is not None, r.is_namespace))
+    if rest and reference.row is None:  # the name is also bound to something of the user's
+        frame.facts.references.pop(node, None)
+        return value if reference.is_namespace else rest
+    frame.facts.references[node] = reference
+    if reference.row is None:
+        return frozenset(Api(r.name) for r in found if r.is_namespace) or UNKNOWN
+    return _held(frame, node, reference.row)
+
+
+def longer_name(frame: Frame, node: ast.Attribute) -> Value:
+    """Extend a name past a row, as in tf.data.Dataset.range, or past one that porter does not know."""
+    inner = frame.facts.references.get(node.value)
+    if inner is None or inner.is_namespace:
+        return NOTHING
+    stems = (inner.name, inner.row.name) if inner.row else ()
+    for name in (f"{stem}.{node.attr}" for stem in stems):
+        if frame.facts.table.find(name, frame.facts.dialect.keras3):
+            return one(Api(name))
+    return one(Api(f"{inner.name}.{node.attr}")) if inner.row is None or inner.row.unsupported else NOTHING
+
+
+def _held(frame: Frame, node: ast.expr, row: Row) -> Value:
+    if row.unsupported:
+        return UNKNOWN
+    support = frame.facts.support(row)
+    is_constant = (
+        support is not None and isinstance(support.node, (ast.Assign, ast.AnnAssign)) and not row.signature
+    )
+    if row.returns is not None and (is_constant or (row.value and not row.signature)):
+        dtype = ast.unparse(next(iter(row.value.values()))).rpartition(".")[2] if row.value else ""
+        if ast.unparse(row.returns) == "DType":
+            return one(DType(dtype if dtype in DTYPES else ""))
+        return _Result(frame, node, row, {}, []).value(row.returns)
+    if row.value and not row.signature:
+        code = next(iter(row.value.values()))
+        if isinstance(code, ast.Constant):
+            return NONE if code.value is None else one(Python(type(code.value).__name__))
+        return FOREIGN
+    if is_constant and support:
+        annotation = getattr(support.node, "annotation", None)
+        return annotations.Reading(frame, node, support.module).value(annotation) if annotation else FOREIGN
+    return one(Op(row))
+
+
+def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
+    facts = frame.facts
+    if facts.row(site) is not row and (
+        arguments.keywords or not all(is_all(v, Tensor) for v in arguments.every())
+    ):
+        facts.loosely_called.add(row)
+    if not all(arguments.every()):
+        return NOTHING
+    signature = facts.signature(row) or Signature({})
+    given = dict(zip(signature.positional, arguments.positional))
+    given |= {row.renamed.get(name, name): value for name, value in arguments.keywords.items()}
+    if special := _SPECIAL.get(row.name):
+        return special(frame, site, given, arguments)
+    support, result = facts.support(row), UNKNOWN
+    if support:
+        ordered = arguments
+        if row.signature and not row.signature.rest:
+            ordered = replace(arguments, positional=[], keywords=given)
+        result = annotations.call_support(frame, site, support, ordered, row.gradient)
+    if row.returns is None:
+        return result
+    unpacked = arguments.starred or arguments.double_starred
+    if unpacked:
+        given = dict.fromkeys(signature.parameters, unpacked | NONE) | given
+    return _Result(frame, site, row, given, arguments.every(), signature).value(row.returns)
+
+
+@dataclass
+class _Result:
+    """Evaluates a row's `returns`."""
+
+    frame: Frame
+    site: ast.AST
+    row: Row
+    given: dict[str, Value]
+    inputs: list[Value]
+    signature: Signature | None = None
+
+    def value(self, node: ast.expr) -> Value:
+        heap = self.frame.heap
+        match node:
+            case ast.Tuple(parts):
+                return heap.tuple((self.site, node), [self.value(part) for part in parts])
+            case ast.Subscript(ast.Name("list"), inner):
+                return heap.container((self.site, node), self.value(inner))
+            case ast.Call(ast.Name("same"), [ast.Name(name)]):
+                return self.given.get(name) or UNKNOWN
+            case ast.Name(name) if name not in TENSOR_DTYPES:
+                pass
+            case ast.Call() | ast.Name():
+                return self._tensor(node)
+        return annotations.Reading(
+            self.frame, self.site, inputs=self.inputs, gradient=self.row.gradient
+        ).value(node)
+
+    def _tensor(self, node: ast.expr) -> Value:
+        viewed = [
+            n.args[0] for n in ast.walk(node) if isinstance(n, ast.Call) and ast.unparse(n.func) == "view"
+        ]
+        sources = union(*(self.given.get(ast.unparse(name), NOTHING) for name in viewed))
+        view = any(t.variable or t.view for t in only(sources, Tensor))
+        return self.frame.derive(
+            self.site, self._dtypes(node), self.inputs, view=view, gradient=self.row.gradient
+        )
+
+    def _dtypes(self, node: ast.expr) -> set[str]:
+        match node:
+            case ast.Name(name) if name in TENSOR_DTYPES:
+                return {"bool" if name == "boolean" else name}
+            case ast.Call(ast.Name("typed"), [ast.Name(name), *otherwise]):
+                value = self.given.get(name, NONE)
+                if not value & NONE:
+                    return named_dtypes(value)
+                return named_dtypes(value) | (
+                    self._dtypes(otherwise[0]) if otherwise else self._default(name)
+                )
+            case ast.Call(ast.Name(how), [ast.Name(name)]):
+                found = shared_dtypes(self.frame.heap, self._sharing(name)) or {""}
+                return as_floating(found) if how == "floating" else found
+        return {""}
+
+    def _default(self, name: str) -> set[str]:
+        parameter = self.signature.parameters.get(name) if self.signature else None
+        text = (
+            ast.unparse(parameter.default).strip("'").rpartition(".")[2]
+            if parameter and parameter.default
+            else ""
+        )
+        return {text if text in DTYPES else ""}
+
+    def _sharing(self, name: str) -> list[Value]:
+        parameters = self.signature.parameters if self.signature else {}
+        names = [name]
+        if name in parameters and parameters[name].role in SHARING_ROLES:
+            names += [p.name for p in parameters.values() if p.role in SHARING_ROLES and p.name != name]
+        return [self.given[n] for n in names if self.given.get(n, NONE) != NONE]
+
+
+def _variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    initial = given.get("initial_value", UNKNOWN)
+    makers = frozenset(only(initial, Function))
+    initial = initial - makers | calls.call(frame, site, makers, Arguments())
+    dtype = given.get("dtype", NONE)
+    dtypes = named_dtypes(dtype) | (shared_dtypes(frame.heap, [initial]) if dtype & NONE else set())
+    traced = site if frame.facts.traces_flows else None
+    return frozenset(Tensor(name, variable=True, site=traced) for name in dtypes)
+
+
+def _function(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    if "func" not in given:
+        return one(Op(frame.facts.table.find("tf.function")))  # type: ignore[arg-type]
+    frame.facts.traced |= {function.scope for function in only(given["func"], Function)}
+    return given["func"]
+
+
+def _custom_gradient(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    anything = frame.derive(site, [""], history=True)
+    for function in only(arguments.get(0, "f"), Function):
+        frame.mark_taped(function.scope)
+        result = functions.call(frame, site, function, annotations.for_required(function, anything))
+        for backward in only(frame.heap.leaves(result), Function):
+            upstream = annotations.for_required(backward, frame.derive(site, ["float"]))
+            functions.call(frame, site, backward, upstream)
+    return one(Returning(frame.derive(site, [""], history=True, nest=True)))
+
+
+def _flatten(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    return frame.heap.container(site, kept(frame.heap.leaves(arguments.get(0, "structure"))))
+
+
+def _map_structure(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    leaves = [frame.heap.leaves(value) for value in arguments.positional[1:]]
+    results = calls.call(frame, site, arguments.get(0, "func"), Arguments(leaves, starred=arguments.starred))
+    nested = frozenset(replace(k, nest=True) if isinstance(k, Tensor) else k for k in results)
+    return (
+        nested if is_all(results, Tensor) and not any(t.variable for t in only(results, Tensor)) else UNKNOWN
+    )
+
+
+def _shape(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    dtypes = named_dtypes(given.get("out_type", NONE)) or {"int32"}
+    return frame.derive(site, dtypes, arguments.every(), gradient=False)
+
+
+def shape_entry(frame: Frame, node: ast.Subscript) -> Value:
+    """`tf.shape(x)[i]` of an eager tensor is the Python int `x.shape[i]` in the port."""
+    call = node.value
+    row = frame.facts.row(call) if isinstance(call, ast.Call) else None
+    if row is None or row.name != "tf.shape" or len(call.args) != 1 or call.keywords:  # type: ignore[attr-defined]
+        return NOTHING
+    subject = frame.facts.values.get(call.args[0], NOTHING)  # type: ignore[attr-defined]
+    eager = is_all(subject, Tensor, Array) and not any(t.node for t in only(subject, Tensor))
+    whole = isinstance(node.slice, (ast.Constant, ast.UnaryOp))
+    return INT if eager and whole and not frame.facts.dialect.graph else NOTHING
+
+
+def call_tape(frame: Frame, site: ast.AST, tape: Tape, name: str, arguments: Arguments) -> Value:
+    if name not in ("gradient", "jacobian", "batch_jacobian"):
+        return (
+            frame.heap.container(site, one(Tensor(variable=True))) if name == "watched_variables" else FOREIGN
+        )
+    sources = arguments.get(1, "sources") or arguments.get(1, "source")
+    return _like_sources(frame, site, sources, arguments.get(0, "target"), ())
+
+
+def _like_sources(
+    frame: Frame, site: ast.AST, sources: Value, target: Value, path: tuple[object, ...]
+) -> Value:
+    found, heap = NOTHING, frame.heap
+    for kind in sources:
+        place = (site, len(path))
+        if kind in path or len(path) > 3:
+            continue
+        if isinstance(kind, Tuple):
+            items = [_like_sources(frame, site, item, target, (*path, kind)) for item in heap.items(kind)]
+            found |= heap.tuple(place, items, kind.fields)
+        elif isinstance(kind, Container):
+            elements = _like_sources(frame, site, heap.contents(kind), target, (*path, kind))
+            found |= heap.container(place, elements, kind.type, heap.peek(("keys", kind)))
+        elif isinstance(kind, (Tensor, Unknown)):
+            dtypes = as_floating({getattr(kind, "dtype", "")})
+            nest = getattr(kind, "nest", True)
+            # A gradient has a history only if another tape records its computation.
+            made = frame.derive(site, dtypes, [target] if frame.is_taped else [], nest=nest)
+            found |= frozenset(replace(k, gradient=True) for k in only(made, Tensor))
+    return found if found or not sources or has(sources, Container, Tuple) else UNKNOWN
+
+
+_SPECIAL = {
+    "tf.Variable": _variable,
+    "tf.function": _function,
+    "tf.custom_gradient": _custom_gradient,
+    "tf.GradientTape": lambda frame, site, given, arguments: one(Tape(site)),
+    "tf.nest.flatten": _flatten,
+    "tf.nest.map_structure": _map_structure,
+    "tf.shape": _shape,
+}

@@ -1,0 +1,92 @@
+"""What the analysis has found out about a program."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from porter.analysis.heap import Heap
+from porter.analysis.kinds import UNKNOWN, Value
+from porter.analysis.scopes import Scope
+from porter.bundle.catalog import Catalog, Definition
+from porter.sources.dialect import Dialect
+from porter.sources.project import Project
+from porter.tables import Row, Signature, Table
+
+
+@dataclass(frozen=True)
+class Reference:
+    """An expression that spells a TensorFlow name. With no row, porter does not know the name."""
+
+    name: str
+    row: Row | None
+    is_namespace: bool = False
+
+
+@dataclass
+class Facts:
+    project: Project
+    table: Table
+    catalog: Catalog
+    dialect: Dialect
+    traces_flows: bool = False
+    heap: Heap = field(default_factory=Heap)
+    modules: dict[Path, Scope] = field(default_factory=dict)
+    scopes: dict[ast.AST, Scope] = field(default_factory=dict)  # by defining node
+    methods: dict[str, list[Scope]] = field(default_factory=dict)  # of all the user's classes, by name
+    parents: dict[ast.AST, ast.AST] = field(default_factory=dict)
+    values: dict[ast.AST, Value] = field(default_factory=dict)  # of each expression and import alias
+    references: dict[ast.AST, Reference] = field(default_factory=dict)
+    callees: dict[ast.AST, set[Scope]] = field(default_factory=dict)  # the user's functions that a node runs
+    called: set[Scope] = field(default_factory=set)
+    running: dict[Scope, bool] = field(default_factory=dict)  # and whether each must run again
+    loosely_called: set[Row] = field(default_factory=set)  # held as a value, and given more than tensors
+    traced: set[Scope] = field(default_factory=set)  # given to tf.function
+    taped: set[ast.AST] = field(default_factory=set)  # `with` blocks that may run inside a tape
+    entries: dict[ast.AST, dict[str, Value]] = field(default_factory=dict)  # locals on entering a tape
+    flows: dict[ast.AST, set[ast.AST]] = field(default_factory=dict)  # site -> sites it is computed from
+    has_nodes: bool = False
+
+    def value(self, node: ast.AST) -> Value:
+        return self.values.get(node) or UNKNOWN
+
+    def leaves(self, node: ast.AST) -> Value:
+        return self.heap.leaves(self.value(node))
+
+    def row(self, node: ast.AST) -> Row | None:
+        """The row that an expression names, or that a call calls by name."""
+        reference = self.references.get(node.func if isinstance(node, ast.Call) else node)
+        return reference.row if reference else None
+
+    def support(self, row: Row) -> Definition | None:
+        found = self.catalog.find(row.support) if row.support else None
+        return found and found.followed()
+
+    def signature(self, row: Row) -> Signature | None:
+        support = self.support(row)
+        return row.signature or (support.signature() if support else None)
+
+    def call_of(self, node: ast.AST) -> ast.Call | None:
+        """The call of which `node` is the function."""
+        parent = self.parents.get(node)
+        return parent if isinstance(parent, ast.Call) and parent.func is node else None
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            yield (node := self.parents[node])
+
+    def scope_of(self, node: ast.AST) -> Scope:
+        return next(self.scopes[outer] for outer in self.ancestors(node) if outer in self.scopes)
+
+    def reached_from(self, nodes: Iterable[ast.AST]) -> Iterator[Scope]:
+        """Yield the user's functions that `nodes` may run, directly or not."""
+        seen: set[Scope] = set()
+        pending = list(nodes)
+        while pending:
+            for scope in self.callees.get(pending.pop(), ()):
+                if scope not in seen:
+                    seen.add(scope)
+                    pending += scope.nodes
+                    yield scope

@@ -1,0 +1,103 @@
+"""One run of the analysis through a function or a module."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from porter.analysis.facts import Facts
+from porter.analysis.kinds import BOOL, NOTHING, Tensor, Unknown, Value, union
+from porter.analysis.scopes import Scope
+
+
+@dataclass
+class Arguments:
+    positional: list[Value] = field(default_factory=list)
+    keywords: dict[str, Value] = field(default_factory=dict)
+    starred: Value | None = None  # what *args may put in any later position
+    double_starred: Value | None = None
+
+    def every(self) -> list[Value]:
+        unpacked = [value for value in (self.starred, self.double_starred) if value]
+        return [*self.positional, *self.keywords.values(), *unpacked]
+
+    def get(self, place: int, name: str = "") -> Value:
+        if place < len(self.positional):
+            return self.positional[place]
+        return self.keywords.get(name) or self.starred or NOTHING
+
+    def kept(self) -> Arguments:
+        keywords = {name: kept(value) for name, value in self.keywords.items()}
+        return replace(self, positional=[kept(value) for value in self.positional], keywords=keywords)
+
+    def after(self, first: Value) -> Arguments:
+        return replace(self, positional=[first, *self.positional])
+
+
+class Frame:
+    """The local names, as they are at one point of a scope."""
+
+    def __init__(self, facts: Facts, scope: Scope) -> None:
+        self.facts, self.heap, self.scope = facts, facts.heap, scope
+        self.names: dict[str, Value] = {}
+        self.reachable = True
+        self.loop_exits: list[dict[str, Value]] = []
+        self.open_tapes = 0
+        self.comprehended: frozenset[str] = frozenset()  # the targets of the comprehensions being run
+
+    @property
+    def is_taped(self) -> bool:
+        """Whether a tape may be recording here."""
+        return bool(self.open_tapes or self.heap.read(("taped", self.scope)))
+
+    def mark_taped(self, scope: Scope) -> None:
+        self.heap.write(("taped", scope), BOOL)
+
+    def derive(
+        self,
+        site: ast.AST,
+        dtypes: Iterable[str],
+        inputs: Iterable[Value] = (),
+        *,
+        history: bool = False,
+        nest: bool = False,
+        node: bool = False,
+        view: bool = False,
+        gradient: bool = True,
+    ) -> Value:
+        """Describe a tensor that `site` computes from `inputs`."""
+        leaves = self.heap.leaves(union(*inputs))
+        tensors = [kind for kind in leaves if isinstance(kind, Tensor)]
+        history |= any(t.history or t.variable for t in tensors) or Unknown() in leaves
+        node |= self.facts.dialect.graph or any(t.node for t in tensors)
+        self.facts.has_nodes |= node
+        traced = site if self.facts.traces_flows else None
+        if traced and gradient:
+            self.facts.flows.setdefault(site, set()).update(t.site for t in tensors if t.site)
+        return frozenset(
+            Tensor(
+                dtype,
+                history=history and gradient and not dtype.startswith(("int", "uint", "bool")),
+                nest=nest,
+                node=node,
+                view=view and not node,
+                site=traced,
+            )
+            for dtype in dtypes
+        )
+
+
+def kept(value: Value) -> Value:
+    """A value as it is once stored or passed on: the port clones a view of a variable first."""
+    if any(isinstance(kind, Tensor) and kind.view for kind in value):
+        return frozenset(replace(k, view=False) if isinstance(k, Tensor) else k for k in value)
+    return value
+
+
+def merge_names(first: dict[str, Value], second: dict[str, Value]) -> dict[str, Value]:
+    merged = first | second
+    for name, value in first.items():
+        if merged[name] is not value:
+            merged[name] |= value
+    return merged

@@ -1,0 +1,174 @@
+"""Decides, for each GradientTape, whether its block can go.
+
+A tape records only its block, while the targets record everything. The block goes only if whatever flows
+into it is proved to carry no history, or can be detached on the way in.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from porter.analysis.facts import Facts
+from porter.analysis.kinds import Instance, Module, Tape, Tensor, Unknown, Value, has, only
+from porter.analysis.scopes import FUNCTIONS, Scope, parameters
+
+_UPDATES = ("assign", "scatter_", "apply_gradients", "minimize", "set_weights", "load_weights", "restore")
+
+
+@dataclass
+class TapePlan:
+    dropped: bool = False
+    detached: list[str] = field(default_factory=list)  # local names that flow in with a history
+    persistent: bool = False
+    snapshot: bool = False  # a variable may change before the gradient is taken
+
+
+def plan_tapes(facts: Facts) -> dict[ast.AST, TapePlan]:
+    """Return a plan for each call that makes a tape."""
+    uses: dict[ast.AST, list[ast.AST]] = {}
+    if any(r.row and r.row.name == "tf.GradientTape" for r in facts.references.values()):
+        for node, value in facts.values.items():
+            for tape in only(value, Tape):
+                uses.setdefault(tape.site, []).append(node)
+    return {site: _plan(facts, site, [n for n in nodes if n is not site]) for site, nodes in uses.items()}
+
+
+def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
+    item = facts.parents[site]
+    if not isinstance(item, ast.withitem) or not isinstance(site, ast.Call):
+        return TapePlan()
+    block, scope = facts.parents[item], facts.scope_of(site)
+    assert isinstance(block, (ast.With, ast.AsyncWith))
+    uses = [use for use in uses if use is not item.optional_vars]
+    own = [node for statement in block.body for node in ast.walk(statement)]
+    callees = list(facts.reached_from(own))
+    region = own + [node for callee in callees for node in callee.nodes]
+    plan = TapePlan(snapshot=_updates_before_gradient(facts, block, scope, uses))
+
+    options = {keyword.arg: keyword.value for keyword in site.keywords}
+    persistent = options.pop("persistent", site.args[0] if site.args else ast.Constant(False))
+    plain = (
+        len(block.items) == 1 and len(site.args) < 2 and not options and isinstance(persistent, ast.Constant)
+    )
+    if not plain or plan.snapshot or block in facts.taped or facts.dialect.graph:
+        return plan
+    if not uses or not all(_takes_gradient(facts, use, scope) for use in uses):
+        return plan
+    if any(node in facts.entries or isinstance(node, ast.Yield) and node in own for node in region):
+        return plan
+    if any(_is_hidden_inflow(facts, node, scope) for node in own):
+        return plan
+    if any(_is_hidden_inflow(facts, node, callee) for callee in callees for node in callee.nodes):
+        return plan
+    entry = facts.entries.get(block, {})
+    inflows = [name for name in _read_before_written(block.body) if _carries_history(facts, entry.get(name))]
+    if any(
+        has(facts.heap.leaves(entry[name]), Unknown) or _is_differentiated(scope, name) for name in inflows
+    ):
+        return plan
+    if any(_is_filled_in_place(own, name) or not _is_bound_above(scope, name, block) for name in inflows):
+        return plan
+    return TapePlan(True, inflows, bool(persistent.value))  # type: ignore[attr-defined]
+
+
+def _takes_gradient(facts: Facts, use: ast.AST, scope: Scope) -> bool:
+    member = facts.parents[use]
+    is_gradient = isinstance(member, ast.Attribute) and member.attr == "gradient" and facts.call_of(member)
+    sole = isinstance(use, ast.Name) and len(facts.values[use]) == 1
+    return bool(is_gradient) and sole and facts.scope_of(use) is scope
+
+
+def _carries_history(facts: Facts, value: Value | None) -> bool:
+    leaves = facts.heap.leaves(value) if value else ()
+    return any(
+        isinstance(k, Unknown) or (isinstance(k, Tensor) and k.history and not k.variable) for k in leaves
+    )
+
+
+def _is_hidden_inflow(facts: Facts, node: ast.AST, scope: Scope) -> bool:
+    """Whether `node` reads a tensor with a history from somewhere other than a local name."""
+    if isinstance(node, ast.Name):
+        outside = node.id not in scope.bound and node.id not in scope.comprehended
+    elif isinstance(node, ast.Attribute):
+        outside = has(facts.values.get(node.value, frozenset()), Instance, Module)
+        outside = outside and node.attr != "losses" and node not in facts.callees
+    else:
+        return False
+    return outside and isinstance(node.ctx, ast.Load) and _carries_history(facts, facts.values.get(node))
+
+
+def _read_before_written(body: Iterable[ast.stmt], written: frozenset[str] = frozenset()) -> list[str]:
+    found: dict[str, None] = {}
+    for statement in body:
+        if isinstance(statement, ast.For):
+            targets = {n.id for n in ast.walk(statement.target) if isinstance(n, ast.Name)}
+            parts = _read_before_written([ast.Expr(statement.iter), *statement.orelse], written)
+            found |= dict.fromkeys(parts + _read_before_written(statement.body, written | targets))
+            continue
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        augmented = {node.target for node in ast.walk(statement) if isinstance(node, ast.AugAssign)}
+        inner = {
+            n.id
+            for g in ast.walk(statement)
+            if isinstance(g, ast.comprehension)
+            for n in ast.walk(g.target)
+            if isinstance(n, ast.Name)
+            and n.id not in {m.id for m in ast.walk(g.iter) if isinstance(m, ast.Name)}
+        }
+        read = (n.id for n in names if isinstance(n.ctx, ast.Load) or n in augmented)
+        found |= dict.fromkeys(name for name in read if name not in written | inner)
+        if isinstance(statement, ast.Assign):
+            written |= {n.id for n in names if isinstance(n.ctx, ast.Store)} - inner
+    return list(found)
+
+
+def _is_differentiated(scope: Scope, name: str) -> bool:
+    """Detaching a name would spoil a gradient that another tape still has to take of it."""
+    calls = [n for n in scope.nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "gradient"]
+    if len(calls) < 2:
+        return False
+    return any(isinstance(node, ast.Name) and node.id == name for call in calls for node in ast.walk(call))
+
+
+def _is_bound_above(scope: Scope, name: str, block: ast.stmt) -> bool:
+    """A name that only an earlier turn of a loop binds cannot be detached on the first turn."""
+    stores = [
+        n for n in scope.nodes if isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Store)
+    ]
+    is_parameter = isinstance(scope.node, FUNCTIONS) and any(
+        p.arg == name for p in parameters(scope.node.args)
+    )
+    return is_parameter or any(store.lineno < block.lineno for store in stores)
+
+
+def _is_filled_in_place(nodes: list[ast.AST], name: str) -> bool:
+    """Detaching copies a list or a dict, so others who hold it would miss what the block adds."""
+    holders = (
+        node.value
+        for node in nodes
+        if getattr(node, "attr", "") in ("append", "extend", "update", "insert")
+        or (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store))
+    )
+    return any(isinstance(holder, ast.Name) and holder.id == name for holder in holders)  # type: ignore[attr-defined]
+
+
+def _updates_before_gradient(facts: Facts, block: ast.stmt, scope: Scope, uses: list[ast.AST]) -> bool:
+    end = (block.lineno, 0)
+    around = set(facts.ancestors(block))
+    for use in (use for use in uses if facts.scope_of(use) is scope):
+        loops = [n for n in facts.ancestors(use) if isinstance(n, (ast.For, ast.While)) and n not in around]
+        end = max(end, (loops[-1].end_lineno or 0, 10**9) if loops else (use.lineno, use.col_offset))  # type: ignore[attr-defined]
+    calls = [
+        node
+        for node in scope.nodes
+        if isinstance(node, ast.Call)
+        and block.lineno <= node.lineno
+        and (node.end_lineno, node.end_col_offset) < end
+    ]
+    reached = (
+        node for callee in facts.reached_from(calls) for node in callee.nodes if isinstance(node, ast.Call)
+    )
+    names = (getattr(call.func, "attr", "") for call in (*calls, *reached) if call not in facts.callees)
+    return any(name.startswith(_UPDATES) and name != "scatter_nd" for name in names)

@@ -1,0 +1,134 @@
+"""Evaluates the `when` of a native form. Only what is proved counts."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from porter.analysis.dtypes import named_dtypes, natural_dtypes
+from porter.analysis.kinds import (
+    NONE,
+    DType,
+    Foreign,
+    Python,
+    Tensor,
+    Tuple,
+    Unknown,
+    has,
+    is_all,
+    is_number,
+    only,
+)
+from porter.rewrite.code import NotLiteral, is_source, literal
+from porter.rewrite.context import Rewrite
+from porter.rewrite.conversions import may_be_sparse
+
+_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    **{ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Is: operator.is_, ast.IsNot: operator.is_not},
+    **{ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
+    **{ast.In: lambda a, b: a in b, ast.NotIn: lambda a, b: a not in b},
+}
+
+
+class Guard:
+    """Three-valued logic: `NotLiteral` stands for whatever cannot be told from the source."""
+
+    def __init__(self, rewrite: Rewrite, arguments: dict[str, ast.expr], roles: dict[str, str]) -> None:
+        self.rewrite, self.arguments, self.roles = rewrite, arguments, roles
+
+    def holds(self, node: ast.expr) -> bool:
+        found = self._value(node)
+        return found is not NotLiteral and bool(found)
+
+    def _value(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Name(name):
+                return literal(self.arguments.get(name))
+            case ast.BoolOp(op, parts):
+                values = [self._value(part) for part in parts]
+                decisive = isinstance(op, ast.Or)
+                if any(value is not NotLiteral and bool(value) is decisive for value in values):
+                    return decisive
+                return NotLiteral if any(value is NotLiteral for value in values) else not decisive
+            case ast.UnaryOp(ast.Not(), inner):
+                return value if (value := self._value(inner)) is NotLiteral else not value
+            case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
+                found = self._is_none(self.arguments.get(name))
+                return found if found is NotLiteral else found is isinstance(op, ast.Is)
+            case ast.Compare(left, ops, others):
+                sides = [self._value(side) for side in (left, *others)]
+                return self._computed(
+                    lambda: all(_COMPARISONS[type(o)](a, b) for o, a, b in zip(ops, sides, sides[1:])), sides
+                )
+            case ast.Subscript(holder, index):
+                sides = [self._value(holder), self._value(index)]
+                return self._computed(lambda: sides[0][sides[1]], sides)
+            case ast.Call(ast.Name(test), [ast.Name(name)]) if name in self.arguments:
+                return self._test(test, self.arguments[name], self.roles.get(name, ""))
+        return literal(node)
+
+    def _computed(self, compute: Callable[[], Any], sides: list[Any]) -> Any:
+        try:
+            return NotLiteral if any(side is NotLiteral for side in sides) else compute()
+        except (TypeError, IndexError):
+            return NotLiteral
+
+    def _is_none(self, argument: ast.expr | None) -> Any:
+        if argument is None or (written := literal(argument)) is not NotLiteral:
+            return NotLiteral if argument is None else written is None
+        if not is_source(argument):
+            return False  # a default such as a dtype
+        value = self.rewrite.value(argument)
+        unsure = value & NONE or has(value, Unknown, Foreign) or Python("setting") in value
+        return True if value == NONE and isinstance(argument, ast.Name) else NotLiteral if unsure else False
+
+    def _test(self, test: str, argument: ast.expr, role: str) -> Any:
+        written, value = literal(argument), self.rewrite.value(argument)
+        if test in ("len", "is_sequence"):
+            size = _length(argument, value)
+            return size if test == "len" or size is NotLiteral else size > 0
+        if test == "is_literal":
+            return written is not NotLiteral
+        if test in ("is_number", "is_index") and written is not NotLiteral:
+            return type(written) in ((int,) if test == "is_index" else (int, float))
+        if test in ("is_float", "is_int", "is_bool"):
+            return self._has_dtype(test.removeprefix("is_"), argument, role)
+        if test == "is_variable":
+            variables = [isinstance(kind, Tensor) and kind.variable for kind in value]
+            return True if all(variables) else NotLiteral if any(variables) or has(value, Unknown) else False
+        proved = {
+            "is_number": is_number(value, ("int", "float")),
+            "is_index": is_number(value, ("int",)),
+            "is_tensor": is_all(value, Tensor) and not value & NONE,
+            "is_dense": not may_be_sparse(self.rewrite, argument),
+        }[test]
+        if proved or has(value, Unknown, Foreign):
+            return proved or NotLiteral
+        disproved = (
+            not has(value, Tensor) if test == "is_tensor" else test != "is_dense" and not has(value, Python)
+        )
+        return False if disproved else NotLiteral
+
+    def _has_dtype(self, family: str, argument: ast.expr, role: str) -> Any:
+        value = self.rewrite.value(argument)
+        if not is_source(argument):
+            dtypes = {ast.unparse(argument).strip("'").rpartition(".")[2]} if role == "dtype" else {""}
+        elif role == "dtype" or has(value, DType):
+            dtypes = named_dtypes(value)
+        else:
+            dtypes = natural_dtypes(self.rewrite.facts.heap, value)
+        if not dtypes or "" in dtypes or "None" in dtypes:
+            return NotLiteral
+        matching = [family in dtype for dtype in dtypes]
+        return True if all(matching) else NotLiteral if any(matching) else False
+
+
+def _length(argument: ast.expr, value: frozenset[Any]) -> Any:
+    if isinstance(argument, (ast.List, ast.Tuple)) and not any(
+        isinstance(e, ast.Starred) for e in argument.elts
+    ):
+        return len(argument.elts)
+    sizes = {kind.size for kind in only(value, Tuple)}
+    return sizes.pop() if len(sizes) == 1 and is_all(value, Tuple) and not value & NONE else NotLiteral

@@ -1,0 +1,60 @@
+"""Removes the imports of TensorFlow, and the aliases of its modules."""
+
+from __future__ import annotations
+
+import ast
+
+from porter.analysis.kinds import Api, Foreign, is_all
+from porter.rewrite.context import Rewrite
+from porter.rewrite.rules import rule
+from porter.sources.project import uses_tensorflow
+
+
+def _gone(rewrite: Rewrite, node: ast.stmt) -> list[ast.alias]:
+    return [alias for alias in getattr(node, "names", ()) if is_all(rewrite.value(alias), Api)]
+
+
+def _is_whole_import(rewrite: Rewrite, node: ast.stmt) -> bool:
+    return isinstance(node, (ast.Import, ast.ImportFrom)) and _gone(rewrite, node) == node.names
+
+
+@rule(ast.Import, ast.ImportFrom)
+def api_import(rewrite: Rewrite, node: ast.Import | ast.ImportFrom) -> None:
+    if _is_whole_import(rewrite, node):
+        rewrite.replace_statement(node, [])
+    elif gone := _gone(rewrite, node):
+        rewrite.edits.dropped.update(gone)
+        rewrite.touch(node)
+    for alias in node.names:
+        module = getattr(node, "module", None) or alias.name
+        sibling = rewrite.file.path.parent.joinpath(*module.split(".")).with_suffix(".py")
+        if (
+            is_all(rewrite.value(alias), Foreign)
+            and sibling not in rewrite.facts.project.files
+            and uses_tensorflow(sibling)
+        ):
+            message = f"{sibling.name} uses TensorFlow too, and was not converted; convert the folder that holds both"
+            rewrite.todo(node, module, message)
+            return
+
+
+@rule(ast.Try)
+def guarded_import(rewrite: Rewrite, node: ast.Try) -> None:
+    """With the import gone, nothing can fail, so the fallback goes too."""
+    if all(_is_whole_import(rewrite, statement) for statement in node.body) and not (
+        node.orelse or node.finalbody
+    ):
+        rewrite.replace_statement(node, [])
+
+
+@rule(ast.Assign)
+def namespace_alias(rewrite: Rewrite, node: ast.Assign) -> None:
+    reference = rewrite.facts.references.get(node.value)
+    if reference and reference.is_namespace and all(isinstance(target, ast.Name) for target in node.targets):
+        rewrite.replace_statement(node, [])
+
+
+@rule(ast.Delete)
+def deleted_alias(rewrite: Rewrite, node: ast.Delete) -> None:
+    if all(target in rewrite.facts.references for target in node.targets):
+        rewrite.replace_statement(node, [])

@@ -1,0 +1,61 @@
+"""A slice or a reshape of a variable keeps its value in TensorFlow. On the targets it follows updates."""
+
+from __future__ import annotations
+
+import ast
+
+from porter.analysis.kinds import Foreign, Op, Tensor, has, is_all, only
+from porter.rewrite.code import method
+from porter.rewrite.context import Rewrite
+from porter.rewrite.rules import Turn, rule
+
+_CONSUMERS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Attribute, ast.Expr, ast.FormattedValue)
+
+
+@rule(ast.Call, ast.Subscript, turn=Turn.AROUND)
+def clone_kept_view(rewrite: Rewrite, node: ast.expr) -> None:
+    kinds, leaves = rewrite.value(node), rewrite.facts.leaves(node)
+    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load) or not any(
+        t.view for t in only(leaves, Tensor)
+    ):
+        return
+    if _is_used_at_once(rewrite, node):
+        return
+    if all(isinstance(kind, Tensor) and not kind.nest for kind in kinds):
+        rewrite.wrap(node, lambda inner: method(inner, "clone"))
+    elif has(kinds, Tensor) or rewrite.facts.row(node):
+        rewrite.wrap_in(node, "tensors.snapshot")
+
+
+def _is_used_at_once(rewrite: Rewrite, node: ast.AST) -> bool:
+    parent = rewrite.parent(node)
+    if isinstance(parent, (ast.keyword, ast.List, ast.Tuple, ast.Starred)):
+        return _is_used_at_once(rewrite, parent) and not isinstance(
+            rewrite.parent(parent), (ast.Subscript, ast.Expr)
+        )
+    if not isinstance(parent, ast.Call):
+        return isinstance(parent, (*_CONSUMERS, ast.AugAssign))
+    callee = rewrite.value(parent.func)
+    if is_all(callee, Op):  # a function, not an object that keeps its arguments
+        return has(rewrite.facts.leaves(parent), Tensor)
+    if is_all(callee, Foreign):
+        return not has(rewrite.facts.leaves(parent), Tensor)
+    return bool(rewrite.facts.callees.get(parent)) and not any(
+        _may_keep_or_update(rewrite, inner)
+        for scope in rewrite.facts.reached_from([parent])
+        for inner in scope.nodes
+    )
+
+
+def _may_keep_or_update(rewrite: Rewrite, node: ast.AST) -> bool:
+    """Whether this part of a function may let an argument outlive the call, or change a variable."""
+    if isinstance(node, (ast.Return, ast.Yield, ast.Lambda)):
+        returned = node.body if isinstance(node, ast.Lambda) else node.value
+        fresh = returned is None or isinstance(returned, (ast.BinOp, ast.UnaryOp))
+        return not fresh and has(rewrite.facts.leaves(returned), Tensor)  # type: ignore[arg-type]
+    if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+        return True
+    name = getattr(node, "attr", "")
+    return isinstance(node, (ast.Global, ast.Nonlocal)) or name.startswith(
+        ("assign", "scatter_", "apply", "append", "minimize", "extend", "add", "insert")
+    )
