@@ -12,6 +12,7 @@ import porter
 from porter.bundle.catalog import catalog_for
 from porter.reference import namespace
 from porter.support.plain import dialect
+from porter.support.plain.graph.proxies import Proxy
 
 
 def versions(tensorflow, keras):
@@ -31,6 +32,8 @@ def install_support(target, needs):
         else:
             home = importlib.import_module(f"porter.support.{target}.{need.module}")
             sys.modules[f"port_support.{target}.{need.module}"] = home
+            if isinstance(getattr(home, "ps", None), Proxy):
+                home.ps._module = package
 
 
 def execute(code, filename="main.py", **names):

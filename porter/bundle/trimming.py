@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from porter.bundle.catalog import Imported, SupportModule, catalog_for
@@ -87,7 +87,7 @@ class Selection:
             path = name.replace(".", "/") + ("/__init__.py" if module.is_package else ".py")
             found[path] = self._module_text(module)
         for target, exports in self.exports.items():
-            found[f"{target}/__init__.py"] = _package_text(target, exports)
+            found[f"{target}/__init__.py"] = _package_text(target, exports, self.modules)
         return found
 
     def _module_text(self, module: SupportModule) -> str:
@@ -184,12 +184,15 @@ def _listed(start: str, items: list[str], brackets: str) -> str:
     return start + brackets[0] + "".join(f"\n    {item}," for item in items) + "\n" + brackets[1]
 
 
-def _package_text(target: str, exports: dict[str, tuple[str, str]]) -> str:
+def _package_text(target: str, exports: dict[str, tuple[str, str]], modules: Container[str]) -> str:
     by_module: dict[str, list[str]] = {}
     for exported, (module, name) in sorted(exports.items()):
         relative = module.removeprefix(target) if module.startswith(f"{target}.") else f"..{module}"
         by_module.setdefault(relative, []).append(name if name == exported else f"{name} as {exported}")
     imports = [_listed(f"from {module} import ", names, "()") for module, names in sorted(by_module.items())]
+    # Importing a submodule binds its name, so one that an export hides must come first.
+    hidden = [n for n in sorted(exports) if f"{target}.{n}" in modules and exports[n][0] != f"{target}.{n}"]
+    imports[:0] = [f"from . import {name} as _{name}" for name in hidden]
     public = _listed("__all__ = ", [f'"{name}"' for name in sorted(exports)], "[]")
     parts = [
         f'"""TensorFlow\'s behaviour, where {target} has no exact call for it."""',
