@@ -29,70 +29,70 @@ tf.compat.v1.scatter_update:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_update
+  support: variables.scatter_update
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_add:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_add
+  support: variables.scatter_add
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_sub:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_sub
+  support: variables.scatter_sub
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_mul:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_mul
+  support: variables.scatter_mul
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_div:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_div
+  support: variables.scatter_div
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_min:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_min
+  support: variables.scatter_min
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_max:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_max
+  support: variables.scatter_max
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_nd_update:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_nd_update
+  support: variables.scatter_nd_update
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_nd_add:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_nd_add
+  support: variables.scatter_nd_add
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.scatter_nd_sub:
   signature: "ref, indices, updates, use_locking: ignored = False, name=None"
   stateful: true
   gradient: false
-  support: variable_scatters.scatter_nd_sub
+  support: variables.scatter_nd_sub
   tested_in: tests/training/test_modules.py
 
 tf.compat.v1.count_up_to:

@@ -92,9 +92,7 @@ def test_a_name_scope_prefixes_variables(side):
 def test_scatters_match_tensorflow(how, side):
     start, rows = np.arange(8, dtype="float32").reshape(4, 2), np.float32([[3, -1], [2, 5], [7, 0.5]])
     ours, theirs = side.variable(start), tf.Variable(start)
-    scatter = getattr(
-        side.load("modules" if side.name == "reference" else "variable_scatters"), f"scatter_{how}"
-    )
+    scatter = getattr(side.load("modules" if side.name == "reference" else "variables"), f"scatter_{how}")
     indices = [[1], [3], [1]] if how.startswith("nd") else [1, 3, 1]
     scatter(ours, indices, rows)
     getattr(tf.compat.v1, f"scatter_{how}")(theirs, indices, rows)

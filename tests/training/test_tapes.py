@@ -24,6 +24,7 @@ def tensorflow_side():
         constant=tf.constant,
         assign=lambda variable, value: variable.assign(value),
         tanh=tf.tanh,
+        transpose=tf.transpose,
         sum=tf.reduce_sum,
         gelu=tf.nn.gelu,
         gather=tf.gather,
@@ -48,6 +49,7 @@ def target_side(target):
         Tape=found["GradientTape"],
         constant=found["tensor"],
         tanh=found["xp"].tanh,
+        transpose=found["xp"].t,
         sum=found["xp"].sum,
         gelu=found["F"].gelu,
         gather=found["gather_rows"],
@@ -221,6 +223,16 @@ def update_before_the_gradient(t):
 
 
 @trial
+def update_of_a_variable_that_was_read_through_views(t):
+    a, b = t.variable(np.arange(12, dtype="float32").reshape(3, 4) / 9), t.variable([1.0, -2.0, 0.5, 3.0])
+    with t.Tape(persistent=True, snapshot=True) as tape:
+        y = t.sum((t.transpose(a) @ (a * b)) ** 2) + t.sum(a[2] * b * b) + t.sum(t.tanh(a[1:, 1:3] * b[2:]))
+    t.assign(a, a * 3 + 1)
+    t.assign(b, b - 1)
+    return tape.gradient(y, [a, b]), tape.gradient(y, b)
+
+
+@trial
 def paused(t):
     w = t.variable(2.0)
     with t.Tape() as tape:
@@ -322,6 +334,16 @@ def a_table_that_is_also_read_whole(t):
 
 
 @trial
+def second_order_through_a_gather(t):
+    w = t.variable([[1.0], [2.0]])
+    with t.Tape() as outer:
+        with t.Tape() as inner:
+            y = t.gather(w, [0, 0, 1]) ** 3
+        z = t.global_norm([inner.gradient(y, w)])
+    return outer.gradient(z, w)
+
+
+@trial
 def custom_gradients(t):
     w, x = t.variable([2.0, 3.0]), t.constant([0.5, 1.5])
 
@@ -389,6 +411,15 @@ def test_a_missing_higher_order_raises_when_it_is_needed():
         z = inner.gradient(y, w) + w
     with pytest.raises((NotImplementedError, OSError), match="differentiate this gradient again"):
         outer.gradient(z, w)
+
+
+def test_a_snapshot_of_a_reversed_view():
+    t = target_side("paddle")
+    w = t.variable([1.0, 2.0, 4.0])
+    with t.Tape(snapshot=True) as tape:
+        y = w[::-1] * w
+    t.assign(w, [0.0, 0.0, 0.0])
+    assert t.array(tape.gradient(y, w)).tolist() == [8, 4, 2]
 
 
 def test_a_target_from_after_the_block_is_unconnected():

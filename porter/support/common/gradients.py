@@ -35,6 +35,8 @@ def gradient(
 
 
 def tensors_of(sources: Tensors) -> list[Tensor]:
+    if type(sources) is list and all(isinstance(source, xp.Tensor) for source in sources):
+        return sources  # the usual case, which spares walking a nest twice at each step
     flat = nest.flatten(sources)
     for source in flat:
         if not isinstance(source, xp.Tensor):
@@ -116,7 +118,7 @@ def packed(sources: Tensors, flat: list[Tensor], found: dict[int, Tensor], uncon
                 result = _copied(result)
             addresses.add(result.data_ptr())
         results.append(result)
-    return nest.pack_sequence_as(sources, results)
+    return results if flat is sources else nest.pack_sequence_as(sources, results)
 
 
 def _copied(value: Tensor) -> Tensor:

@@ -18,8 +18,12 @@ from .variables import is_trainable, name_of, variable
 _SERIALS = itertools.count()
 
 
+def _is_module(value: Any) -> bool:
+    return isinstance(value, BaseModule)  # type: ignore[misc]
+
+
 def _is_member(value: Any) -> bool:
-    return is_variable(value) or isinstance(value, BaseModule)
+    return is_variable(value) or _is_module(value)
 
 
 def _discard(module: Any, table: Any) -> None:
@@ -69,7 +73,7 @@ class Module(ModuleLogic, BaseModule):
         return found
 
     def _as_child(self, value: Any) -> Any:
-        if isinstance(value, BaseModule):
+        if _is_module(value):
             return None if self._is_held_by(value) else value
         if is_variable(value):
             return value
@@ -77,7 +81,7 @@ class Module(ModuleLogic, BaseModule):
             return None
         group = Group()
         for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
-            vars(group)[str(key).replace(".", "_")] = self._as_child(item)
+            group.__dict__[str(key).replace(".", "_")] = self._as_child(item)
         return group
 
     def _is_held_by(self, other: Any) -> bool:
@@ -110,7 +114,7 @@ class Module(ModuleLogic, BaseModule):
                     found, is_trainable(found), constraint=getattr(found, "constraint", None)
                 )
                 memo[id(found)].tf_name = name_of(found)
-        vars(twin).update(copy.deepcopy(vars(self), memo))
+        twin.__dict__.update(copy.deepcopy(vars(self), memo))
         return twin
 
 

@@ -86,10 +86,18 @@ def confined(
     return nullcontext()
 
 
+def _memory_of(value: Tensor) -> Tensor:
+    """Copy the memory behind a tensor: Paddle reads a saved copy with the original's strides and offset."""
+    if 0 in value.shape or (value.is_contiguous() and not value.offset):
+        return value.detach().clone()
+    reach = sum((size - 1) * max(stride, 0) for size, stride in zip(value.shape, value.strides))
+    return paddle.as_strided(value.detach(), [value.offset // value.element_size() + reach + 1], [1]).clone()
+
+
 @contextmanager
 def saving_copies() -> Iterator[None]:
     """Make ops keep copies for their gradients, which a later update of a variable leaves alone."""
-    hooks = paddle.autograd.saved_tensors_hooks(lambda value: value.detach().clone(), lambda value: value)
+    hooks = paddle.autograd.saved_tensors_hooks(_memory_of, lambda value: value)
     # Paddle's hooks do not nest: leaving the inner ones would remove the outer ones too.
     with nullcontext() if _COPYING else hooks:
         _COPYING.append(True)

@@ -85,7 +85,7 @@ def fused_adam(
 ) -> None:
     """Adam with no bias correction: the caller folds that into `rate`, as TensorFlow does."""
     step = paddle.full([1], rate, "float32")
-    powers = [host_scalar([0.0], paddle.float32) for _ in betas]  # type: ignore[arg-type]
+    powers = [paddle.zeros_like(step) for _ in betas]
     for w, g, m, v in zip(weights, gradients, means, squares):
         paddle._C_ops.adam_(
             w, g, step, m, v, None, *powers, None, None, *betas, epsilon, False, 1000, False, False, False

@@ -17,7 +17,7 @@ class TargetOptimizer(torch.optim.Optimizer):
         self._shown_rate = 0.0
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self)
+        return dict(vars(self))
 
     def _register(self, variable: Variable, slots: dict[str, Variable]) -> None:
         self.param_groups[0]["params"].append(variable)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...plain import nest
 from ...plain.keras.settings import is_keras3
+from ...plain.replicas import mean_over_replicas
 from ...plain.training.loss import LossLogic, LossWrapperLogic
 from ..dtypes import is_floating
 from ..kinds import TensorLike
@@ -17,6 +18,8 @@ from .weighting import aligned, masked, ratio, with_weights
 
 def _converted(value: Any, dtype: Any) -> Any:
     """Convert a value, or each one in a dict or in a list of tensors."""
+    if value is None:
+        return None
     if isinstance(value, dict) or (nest.is_nested(value) and value and getattr(value[0], "ndim", 0)):
         return nest.map_structure(lambda item: tensor(item, dtype), value)
     return tensor(value, dtype)
@@ -52,14 +55,15 @@ class Loss(LossLogic):
         if self.reduction in (None, "none") or not losses.ndim:
             return losses
         if self.reduction == "mean_with_sample_weight" and weights is not None:
-            return ratio(losses.sum(), weights.sum())
-        return losses.sum() if self.reduction == "sum" or 0 in losses.shape else losses.mean()
+            return mean_over_replicas(ratio(losses.sum(), weights.sum()))
+        if self.reduction == "sum" or 0 in losses.shape:
+            return losses.sum()
+        return mean_over_replicas(losses.mean())
 
 
 def _as_tensors(y_true: Any, y_pred: Any) -> tuple[Any, Any]:
     """Keras 2 hands arrays on as they are, and an op gives them the dtype of the tensor beside them."""
-    y_pred = y_pred if y_pred is None else _converted(y_pred, None)
-    labels = y_true if y_true is None else _converted(y_true, None)
+    labels, y_pred = _converted(y_true, None), _converted(y_pred, None)
     is_new = labels is not y_true and isinstance(labels, xp.Tensor) and isinstance(y_pred, xp.Tensor)
     return (convert(labels, y_pred.dtype) if is_new and is_floating(labels.dtype) else labels), y_pred
 

@@ -31,7 +31,9 @@ class Metric(MetricLogic):
             start = (initializer() if isinstance(initializer, type) else initializer)(
                 shape, dtype=as_dtype(dtype)
             )
-        return variable(start, trainable=False, name=name)
+        state = variable(start, trainable=False, name=name)
+        state.tf_summed = True  # over the replicas of a distributed run
+        return state
 
     def _is_variable(self, value: Any) -> bool:
         return is_variable(value)

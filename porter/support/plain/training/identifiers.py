@@ -44,7 +44,7 @@ def found_by(
         found = _named(identifier["class_name"], known, kind, custom_objects)
         if "fn" in config:
             config = {**config, "fn": found_by(config["fn"], known, kind, custom_objects)}
-        return found.from_config(dict(config)) if isinstance(found, type) else found
+        return found.from_config(dict(config)) if hasattr(found, "from_config") else found
     if isinstance(identifier, str):
         identifier = _named(identifier, known, kind, custom_objects)
     if identifier is not None and not callable(identifier):

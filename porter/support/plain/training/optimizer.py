@@ -11,6 +11,7 @@ from .. import dialect, nest
 from ..keras.host import Tensor, Variable
 from ..keras.identifiers import serialize_object
 from ..keras.settings import floatx
+from ..replicas import summed_gradients
 from ..tracking import restore_deferred
 from .schedule import LearningRateSchedule
 
@@ -333,7 +334,10 @@ class OptimizerLogic:
             self.build(known)
         elif any(id(variable) not in self._slots for variable in known):
             OptimizerLogic.build(self, known)
-        self._apply([pair[0] for pair in present], [pair[1] for pair in present])
+        gradients = [pair[0] for pair in present]
+        if experimental_aggregate_gradients and not skip_gradients_aggregation:
+            gradients = summed_gradients(gradients)
+        self._apply(gradients, [pair[1] for pair in present])
         self.assign(self._iterations, self._calls() + 1)
         return self._iterations
 
