@@ -66,7 +66,7 @@ tf.clip_by_global_norm:
   samples:
     - tf.clip_by_global_norm([real(2, 3), real(4)], 1.0)
     - tf.clip_by_global_norm((real(2, 3),), 100)
-    - tf.clip_by_global_norm([real(2, 3)], positive(), use_norm=4.0)
+    - tf.clip_by_global_norm([real(2, 3)], positive(), use_norm=positive())
 
 tf.compat.v1.clip_by_average_norm:
   signature: t, clip_norm, name=None

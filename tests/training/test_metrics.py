@@ -143,7 +143,8 @@ def test_a_subclass_with_the_old_reset_and_an_inner_metric(side):
 @pytest.mark.parametrize("side", ["torch", "paddle"], indirect=True)
 def test_a_metric_keeps_no_history_and_its_result_is_a_copy(side):
     w = side.variable([1.0, 3.0])
-    for metric in (side.load("metrics.base").Mean(), side.load("metrics.base").Sum()):
+    base = side.load("metrics.base")
+    for metric in (base.Mean(), base.Sum(), type("Own", (base.Sum,), {"result": lambda self: self.total})()):
         first = metric(w * w)
         metric(w)
         assert not any(value.requires_grad for value in (first, *metric.variables))

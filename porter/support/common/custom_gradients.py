@@ -7,6 +7,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ..plain import nest
 from .autograd import key_of, node_of, recomputed, with_backward
 from .kinds import TensorFunction
@@ -21,6 +23,7 @@ def custom_gradient(f: TensorFunction) -> Any:
 
     @functools.wraps(f)
     def decorated(*args: Any, **kwargs: Any) -> Any:
+        args = _with_tensors(args)
         result, rule = f(*args, **kwargs)
         # As in TensorFlow, a method's own object takes no gradient.
         is_method = args and getattr(type(args[0]), f.__name__, None) is decorated
@@ -47,6 +50,12 @@ def custom_gradient(f: TensorFunction) -> Any:
         return nest.pack_sequence_as(result, with_backward(outputs, tracked + variables, backward))
 
     return decorated
+
+
+def _with_tensors(args: Any) -> Any:
+    """The ported function takes its arguments for tensors."""
+    numeric = (np.ndarray, np.generic, float, int)
+    return nest.replace_leaves(lambda item: tensor(item) if isinstance(item, numeric) else item, args)
 
 
 def _takes_variables(rule: Callable[..., Any]) -> bool:
@@ -81,4 +90,4 @@ def grad_pass_through(f: TensorFunction) -> Any:
 
 def recompute_grad(f: TensorFunction) -> Any:
     """Decorate a function so that, on PyTorch, its activations are computed again for the gradient."""
-    return lambda *args, **kwargs: recomputed(f, *args, **kwargs)
+    return lambda *args, **kwargs: recomputed(f, *_with_tensors(args), **kwargs)

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, Self
 
+from ..plain.orders import SPELLINGS
 from .autograd import (
     HAS_CLOCK,
     clock,
@@ -39,7 +40,7 @@ _UNSPENT: weakref.WeakSet[GradientTape] = weakref.WeakSet()
 
 def recording_depth() -> int:
     """How many tapes are recording, a persistent one counting twice. From 2 on, expect a second order."""
-    return sum(2 if tape._persistent else 1 for tape in _RECORDING)
+    return sum(2 if tape._persistent else 1 for tape in _RECORDING) + 2 * len(SPELLINGS)
 
 
 def nodes_behind(values: Iterable[Tensor], stop: Iterable[Any] = ()) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -19,7 +20,8 @@ def differentiate(
     outputs: list[Tensor], inputs: list[Any], seeds: list[Tensor | None], retain: bool, create: bool
 ) -> list[Tensor | None]:
     try:
-        return paddle.grad(outputs, inputs, seeds, retain or create, create, allow_unused=True)
+        with _composite_gradients() if create else nullcontext():
+            return paddle.grad(outputs, inputs, seeds, retain or create, create, allow_unused=True)
     except RuntimeError as error:
         if not create or "doesn't have any grad op" not in str(error):
             raise
@@ -32,6 +34,26 @@ def differentiate(
     links = outputs + [seed for seed in seeds if seed is not None]
     found = paddle.grad(outputs, inputs, seeds, True, False, allow_unused=True)
     return [None if item is None else with_backward([item], links, refuse)[0] for item in found]
+
+
+@contextmanager
+def _composite_gradients() -> Iterator[None]:
+    """Have Paddle write the gradients of `/`, `**` and concat in simpler ops, which have all orders."""
+    core = paddle.base.core
+    _exclude_other_composites()
+    before = core._is_eager_prim_enabled()
+    core.set_prim_eager_enabled(True)
+    try:
+        yield
+    finally:
+        core.set_prim_eager_enabled(before)
+
+
+@functools.cache
+def _exclude_other_composites() -> None:
+    """Several of them give wrong numbers."""
+    others = set(dir(paddle._C_ops)) - {"divide", "elementwise_pow", "concat"}
+    paddle.base.core._set_prim_backward_blacklist(*(f"{name}_grad" for name in others))
 
 
 def handle_of(value: Tensor) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,7 +17,22 @@ from ..tensors import tensor
 from ..variables import variable
 
 
+def _copying(result: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A subclass often returns its state, which later batches would change under the caller."""
+
+    @functools.wraps(result)
+    def copied(self: Any) -> Any:
+        value = result(self)
+        return value.detach().clone() if is_variable(value) else value
+
+    return copied
+
+
 class Metric(MetricLogic):
+    def __init_subclass__(cls) -> None:
+        if "result" in vars(cls):
+            cls.result = _copying(cls.result)  # type: ignore[method-assign, assignment]
+
     def _dtype_name(self, dtype: Any) -> str:
         return name_of_dtype(dtype)
 
