@@ -111,8 +111,10 @@ class Restoration:
         return found
 
     def _numbered(self, number: int, prefix: str = "") -> list[int]:
+        """The children with such a name and a number, in order. Numbers may be skipped."""
         edges = self.edges[number]
-        return [edges[name] for place in range(len(edges)) if (name := f"{prefix}{place}") in edges]
+        names = [name for name in edges if re.fullmatch(rf"{prefix}\d+", name)]
+        return [edges[name] for name in sorted(names, key=lambda name: (len(name), name))]
 
     def _layer_pairs(self, model: Any, number: int) -> list[tuple[Any, int]]:
         """Versions differ in which inputs and ops count as layers, so go by the layers that have weights."""
