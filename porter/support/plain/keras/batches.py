@@ -18,7 +18,7 @@ from .settings import floatx, is_keras3
 
 
 class PyDataset:
-    """Batches by index. The settings for workers are accepted, and batches are made in the training thread."""
+    """Batches by index. Whatever the settings for workers, they are made in the training thread."""
 
     def __init__(self, workers: int = 1, use_multiprocessing: bool = False, max_queue_size: int = 10) -> None:
         self.workers, self.use_multiprocessing = workers, use_multiprocessing
@@ -210,8 +210,10 @@ class Batches:
         return (pack_x_y_sample_weight(*batch) for batch in parts)
 
     def restart(self) -> None:
-        """Begin a new `fit`, `evaluate` or `predict`."""
+        """Begin a new `fit` or `evaluate`, at which Keras 3 ends an epoch of the source."""
         self._iterator, self.exhausted = None, False
+        if is_keras3():
+            self._finish_epoch()
 
     def _finish_epoch(self) -> None:
         self._epoch += 1

@@ -58,7 +58,7 @@ class _PerOutput:
         self.built = False
 
     def _spread(self, values: Any, y_pred: Tensors) -> list[Any]:
-        """One entry for each output, from a single value, a list, a dict by name, or the outputs' own nest."""
+        """One entry for each output, from one value, a list, a dict by name, or the outputs' nest."""
         paths = list(_paths(y_pred))
         if _is_one(values):
             return [values] * len(paths)
@@ -118,6 +118,8 @@ class CompiledLoss(_PerOutput):
     def __init__(self, host: TrainingHost, losses: Any, weights: Any, output_names: list[str] | None) -> None:
         super().__init__(host, output_names)
         self.given, self.given_weights = losses, weights
+        self.traced_as: str | None = None  # the step that is running, if Keras would have made a graph of it
+        self._first_sizes: dict[Any, int] = {}
         self.tracker = host.mean_metric("loss")
         self._parts: list[tuple[Any, Any, Any]] = []  # each output's loss, its weight, and its running mean
 
@@ -154,7 +156,7 @@ class CompiledLoss(_PerOutput):
                 value = loss(target, output, weights)
                 count = count or (target.shape[0] if target.ndim else 1)
                 if mean is not None:
-                    mean.update_state(value, sample_weight=count)
+                    mean.update_state(value, sample_weight=self._batch_weight(count, sample_weight))
                 terms.append(value if factor is None else value * self._factor(factor))
         terms += regularization_losses or ()
         if not terms:
@@ -163,6 +165,16 @@ class CompiledLoss(_PerOutput):
         if not is_keras3():
             self.tracker.update_state(total, sample_weight=count)
         return total
+
+    def _batch_weight(self, count: int, sample_weight: Any) -> int:
+        """A graph of Keras 3 knows the size of its first batch only, and counts a batch of another as one."""
+        if self.traced_as is None or not is_keras3():
+            return count
+        return (
+            count
+            if self._first_sizes.setdefault((self.traced_as, sample_weight is None), count) == count
+            else 1
+        )
 
     def _factor(self, weight: Any) -> Any:
         return weight if isinstance(weight, self._host.tensor_type) else float(weight)

@@ -1,4 +1,4 @@
-"""Keras's small datasets, from its own cache. A file that holds a pickle is read only once its hash is right."""
+"""Keras's small datasets, from its own cache. A pickle is read only once its hash is right."""
 
 from __future__ import annotations
 

@@ -122,7 +122,7 @@ class LoopLogic(StepLogic):
             if self.stop_evaluating:
                 break
         data.end_epoch()
-        logs = self._final_logs(logs)
+        logs = self._plain_logs(self._final_logs(logs))
         listeners.on_test_end(logs)
         return logs
 
@@ -160,7 +160,6 @@ class LoopLogic(StepLogic):
         listeners = self._callback_list(callbacks, verbose, 1, data, False)
         results = []
         self.stop_predicting = False
-        data.restart()
         listeners.on_predict_begin()
         for step, batch in enumerate(data.epoch()):
             listeners.on_predict_batch_begin(step)

@@ -155,8 +155,11 @@ class Members:
     def _sublayers(self) -> list[Any]:
         return [member for member in self._members() if isinstance(member, Members) and not is_metric(member)]
 
-    def _all_layers(self) -> list[Any]:
-        return unique([self, *(inner for layer in self._sublayers() for inner in layer._all_layers())])
+    def _all_layers(self, step: int = 1) -> list[Any]:
+        found = [self]
+        for layer in self._sublayers()[::step]:
+            found += layer._all_layers(step)
+        return unique(found) if len(found) > 2 else found
 
     def _own_weights(self, trained: bool) -> list[Variable]:
         self._attach_contents()
@@ -259,7 +262,9 @@ class Members:
         if is_keras3():
             penalties = {id(w): penalty for layer in layers for w, penalty in layer._keras.regularizers}
             trained = [w for w in self.trainable_weights if id(w) in penalties] if penalties else []
-            added = [loss for layer in layers for loss in layer._keras.losses]
+            # Below the first level, Keras 3 goes through the layers from last to first.
+            order = unique([self, *(inner for layer in self._sublayers() for inner in layer._all_layers(-1))])
+            added = [loss for layer in order for loss in layer._keras.losses]
             return added + [penalties[id(weight)](weight) for weight in trained]
         found = []
         for state in (layer._keras for layer in layers):

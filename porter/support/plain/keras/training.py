@@ -206,10 +206,13 @@ class StepLogic(LayerLogic):
     def _run_train_step(self, batch: Tensors) -> Any:
         if self.optimizer is not None:
             self.optimizer.traced = not self.run_eagerly
+        self._compiled().loss.traced_as = None if self.run_eagerly else "train"
         with running(), self._as_compiled():
             return run_train_step(self, batch)
 
     def _run_without_gradient(self, step: Callable[[Tensors], Any], batch: Tensors) -> Any:
+        if self._compilation is not None:
+            self._compilation.loss.traced_as = None if self.run_eagerly else "test"
         with running(), self._host.no_gradient():
             return step(batch)
 
@@ -231,7 +234,7 @@ class StepLogic(LayerLogic):
     def _final_logs(self, logs: Any) -> dict[str, Any]:
         """Keras reads the metrics once more at the end, if they are what the step reports."""
         results = self.get_metrics_result()
-        return self._plain_logs(results if isinstance(logs, dict) and set(logs) == set(results) else logs)
+        return results if isinstance(logs, dict) and set(logs) == set(results) else dict(logs)
 
     def _reported(self, logs: dict[str, Any], return_dict: bool) -> Any:
         if return_dict:
