@@ -52,10 +52,10 @@ tf.nn.elu:
 tf.nn.selu:
   signature: "features: tensor, name=None"
   returns: floating(features)
-  native: F.selu(features)
   support: nonlinear.selu
   samples:
     - tf.nn.selu(real(2, 3))
+    - tf.nn.selu(given([-1, 0, 1], "float32"))
 
 tf.math.softplus:
   aliases: [tf.nn.softplus]

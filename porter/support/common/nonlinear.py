@@ -76,7 +76,9 @@ def elu(features: TensorLike) -> Tensor:
 
 
 def selu(features: TensorLike) -> Tensor:
-    return F.selu(tensor(features))
+    x = tensor(features)
+    # At zero the targets' own has the slope of the negative side, and TensorFlow's that of the positive.
+    return 1.0507009873554805 * xp.where(x < 0, F.elu(x, 1.6732632423543772), x)
 
 
 def softplus(features: TensorLike) -> Tensor:
