@@ -1,7 +1,6 @@
 """Every built-in layer against real Keras 2 and 3, on both targets and the reference."""
 
 import re
-import runpy
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +10,9 @@ import yaml
 from porter.locations import MAPPINGS
 from porter.support.plain import dialect, nest
 from porter.support.plain.streams import drawing_from
+from tests.keras.layer_sides import PORTED, assert_same, ported_side, real_side, use_version
 
 HERE = Path(__file__).parent
-_SIDES = runpy.run_path(str(HERE / "layer_sides.py"))
-PORTED, assert_same, use_version = _SIDES["PORTED"], _SIDES["assert_same"], _SIDES["use_version"]
-real_side, ported_side = _SIDES["real_side"], _SIDES["ported_side"]
 
 TEXTS = np.array(["The cat sat on the mat.", "A dog, a cat!", "the dog sat"])
 _LINES = [
@@ -158,7 +155,7 @@ RANDOM_CASES = [
     ("GRU(2, dropout=0.3, recurrent_dropout=0.5, reset_after=False, return_sequences=True)", (4, 1)),
     ("RNN(LSTMCell(2, dropout=0.5), True)", (4, 1)),
     (
-        "ConvLSTM1D(1, 2, activation='sigmoid', recurrent_activation='softsign', dropout=0.5, recurrent_dropout=0.5)",
+        "ConvLSTM1D(1, 2, recurrent_activation='softsign', dropout=0.5, recurrent_dropout=0.5)",
         (2, 3, 1),
     ),
     ("Attention(dropout=0.5)", (3, 2)),
@@ -191,7 +188,7 @@ def random_outputs(side, code, shape, one_draw_per_call):
         np.tile(np.random.default_rng(2).uniform(1, 3, shape).astype("float32"), (copies, *[1] * len(shape)))
     )
     args = (x, x) if "MultiHead" in code else ([x, x],) if "Attention" in code else (x,)
-    layer(*args, training=False)
+    layer(*args, training=True)
     layer.set_weights([np.random.default_rng(1).uniform(-1, 1, value.shape) for value in layer.get_weights()])
     with drawing_from(SharedStream()):
         return np.concatenate(
@@ -230,6 +227,19 @@ def test_cudnn_layers_are_the_standard_ones(name, old, new):
     old.set_weights(weights)
     new.set_weights([*kernels, bias if bias.ndim == 2 else bias[:12] + bias[12:]])
     assert_same(side.numpy(old(x)), side.numpy(new(x)), name)
+
+
+@pytest.mark.parametrize("name", PORTED)
+def test_conv_lstm_with_channels_first(name):
+    """Keras can run this layout on the CPU only through a slow compilation."""
+    side = ported_side(name)
+    inputs = Inputs(side)
+    last, first = inputs.evaluate("ConvLSTM2D(2, 2), ConvLSTM2D(2, 2, data_format='channels_first')")
+    x = inputs.sample(2, 3, 4, 5, 3)
+    wanted = side.numpy(last(x))
+    first(np.moveaxis(x, -1, 2))
+    first.set_weights(last.get_weights())
+    assert_same(side.numpy(first(np.moveaxis(x, -1, 2))), np.moveaxis(wanted, -1, 1), name)
 
 
 @pytest.mark.parametrize("layer", ["LSTM(2)", "GRU(2)", "BatchNormalization()"])

@@ -1,8 +1,5 @@
 """Initializers, regularizers, constraints and activations against real Keras 2 and 3."""
 
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
 import yaml
@@ -10,10 +7,7 @@ import yaml
 from porter.locations import MAPPINGS
 from porter.support.plain.keras.identifiers import serialize_object
 from porter.support.plain.streams import stateless
-
-_SIDES = runpy.run_path(str(Path(__file__).with_name("layer_sides.py")))
-PORTED, assert_same, use_version = _SIDES["PORTED"], _SIDES["assert_same"], _SIDES["use_version"]
-real_side, ported_side = _SIDES["real_side"], _SIDES["ported_side"]
+from tests.keras.layer_sides import PORTED, assert_same, ported_side, real_side, use_version
 
 
 def rows(kind):

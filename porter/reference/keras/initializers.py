@@ -72,7 +72,7 @@ class IdentityInitializer(Initializer):
     def _values(self, shape: list[int], dtype: DType) -> Tensor:
         if len(shape) != 2:
             raise ValueError(f"the identity initializer makes matrices, not shape {tuple(shape)}")
-        return Tensor((self.gain * np.eye(*shape)).astype(dtype.numpy))
+        return Tensor((self.gain * np.eye(shape[0], shape[1])).astype(dtype.numpy))
 
 
 class RandomInitializer(Initializer):

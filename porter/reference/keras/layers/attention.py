@@ -42,7 +42,7 @@ class Attention(AttentionSpec, BuiltinLayer):
     ) -> Any:
         query, value, key, query_mask, value_mask = self._operands(inputs, mask)
         scores = self._calculate_scores(query, key)
-        allowed = [np.tri(*scores.shape[-2:], dtype=bool)] if use_causal_mask or self.causal else []
+        allowed = [np.tri(scores.shape[-2], scores.shape[-1]) > 0] if use_causal_mask or self.causal else []
         if value_mask is not None:
             allowed.append(array(value_mask)[..., None, :])
         weights = masked_softmax(scores, -1, _all_of(allowed), "zero" if is_keras3() else "add")
@@ -76,7 +76,7 @@ class AdditiveAttention(AdditiveAttentionSpec, Attention):
 class MultiHeadAttention(MultiHeadAttentionSpec, BuiltinLayer):
     _projection_class = EinsumDense
 
-    def call(
+    def call(  # type: ignore[override]
         self,
         query: Any,
         value: Any,
@@ -88,7 +88,7 @@ class MultiHeadAttention(MultiHeadAttentionSpec, BuiltinLayer):
         query_mask: Any = None,
         value_mask: Any = None,
         key_mask: Any = None,
-    ) -> Any:  # type: ignore[override]
+    ) -> Any:
         key = value if key is None else key
         self._build_from_signature(query, value, key)
         masks = self._sequence_masks((query, value, key), (query_mask, value_mask, key_mask))

@@ -29,7 +29,7 @@ def _dropped(x: Any, masks: Any, gate: int) -> Tensor:
 
 
 class GatedCell(GatedCellSpec, BuiltinLayer):
-    def call(self, inputs: Any, states: Any, training: Any = None) -> Any:
+    def call(self, inputs: Any, states: Any, training: Any = None) -> Any:  # type: ignore[override]
         listed = nest.flatten(states)
         masks = (
             self._masks("dropout", inputs, training),
@@ -53,7 +53,7 @@ class GatedCell(GatedCellSpec, BuiltinLayer):
 
     def _from_state(self, h: Any, masks: Any, gate: int) -> Tensor:
         y = P.matmul(_dropped(h, masks, gate), self._block(self.recurrent_kernel, gate))
-        return y + self._block(self.bias[1], gate) if self.reset_after and self.use_bias else y
+        return y + self._block(self.bias[1], gate) if self.reset_after and self.bias is not None else y
 
     def _draw_masks(self, shape: Any, rate: float, dtype: Any) -> Tensor:
         with op_seed(self.seed):

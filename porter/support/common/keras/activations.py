@@ -53,9 +53,7 @@ def celu(x: TensorLike, alpha: float = 1.0) -> Tensor:
 
 
 def selu(x: TensorLike) -> Tensor:
-    x = tensor(x)
-    # At zero the targets' own has the slope of the negative side, and TensorFlow's that of the positive.
-    return 1.0507009873554805 * xp.where(x < 0, F.elu(x, 1.6732632423543772), x)
+    return nonlinear.selu(x)
 
 
 def gelu(x: TensorLike, approximate: bool = False) -> Tensor:

@@ -70,7 +70,7 @@ class AdditiveAttention(AdditiveAttentionSpec, Attention):
 class MultiHeadAttention(MultiHeadAttentionSpec, BuiltinLayer):
     _projection_class = EinsumDense
 
-    def forward(
+    def forward(  # type: ignore[override]
         self,
         query: Tensor,
         value: Tensor,

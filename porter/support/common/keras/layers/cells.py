@@ -29,7 +29,7 @@ from .base import BuiltinLayer, affine
 class GatedCell(GatedCellSpec, BuiltinLayer):
     _gate_axis = -1
 
-    def forward(
+    def forward(  # type: ignore[override]
         self, inputs: Tensor, states: Tensors, training: bool | None = None
     ) -> tuple[Tensor, Tensors]:
         listed = nest.flatten(states)
@@ -119,12 +119,12 @@ class ConvLSTMCell(ConvLSTMCellSpec, LSTMCell):
 
 
 class AbstractRNNCell(AbstractCellSpec, BuiltinLayer):
-    def forward(self, inputs: Tensors, states: Tensors) -> Tensors:
+    def forward(self, inputs: Tensors, states: Tensors) -> Tensors:  # type: ignore[override]
         raise NotImplementedError("a cell defines its own step")
 
 
 class StackedRNNCells(StackedRNNCellsSpec, BuiltinLayer):
-    def forward(
+    def forward(  # type: ignore[override]
         self, inputs: Tensors, states: Tensors, constants: Tensors = None, training: bool | None = None
     ) -> Tensors:
         return self._run_cells(inputs, states, constants=constants, training=training)

@@ -60,7 +60,10 @@ def _resize_undistorted(
     images: Tensor, size: Any, method: str = "bilinear", antialias: bool = False
 ) -> Tensor:
     have = images.shape[1:3]
-    return resize(images[centred(have, largest_with_aspect(have, size))], size, method, antialias=antialias)
+    return convert(
+        resize(images[centred(have, largest_with_aspect(have, size))], size, method, antialias=antialias),
+        images.dtype,
+    )
 
 
 class Resizing(ResizingSpec, ImageLayer):

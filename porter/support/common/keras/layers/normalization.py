@@ -60,7 +60,7 @@ class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
             mean, variance = self._moments(x, mask)
             y, unbiased = self._normalized(x, mean, variance), False
         if self.trainable:
-            correction = (count / max(count - 1, 1)) ** (self.fused - unbiased)
+            correction = (count / max(count - 1, 1)) ** (bool(self.fused) - unbiased)
             with xp.no_grad():
                 for moving, new in ((self.moving_mean, mean), (self.moving_variance, variance * correction)):
                     overwrite(moving, moving + (new.reshape(moving.shape) - moving) * (1 - self.momentum))
@@ -68,20 +68,15 @@ class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
 
     def _by_kernel(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """With no memory of old values, the kernel leaves the batch's own moments in its buffers."""
+        if TARGET == "paddle" and x.ndim > 2 and self._axes == (x.ndim - 1,) and x.is_contiguous():
+            axis, rows = 1, x.reshape([-1, x.shape[-1]])  # Paddle would copy a view with the channels first
+        else:
+            axis, rows = self._axes[0], x
         mean, variance = xp.zeros_like(self.moving_mean), xp.zeros_like(self.moving_mean)
-        axis, forget = self._axes[0], 1.0 if TARGET == "torch" else 0.0
-        x = x if axis == 1 else xp.moveaxis(x, axis, 1)
-        y = F.batch_norm(
-            x,
-            mean,
-            variance,
-            self.gamma,
-            self.beta,
-            training=True,
-            momentum=forget,
-            **{"eps" if TARGET == "torch" else "epsilon": self._epsilon},
-        )
-        return y if axis == 1 else xp.moveaxis(y, 1, axis), mean, variance
+        forget = 1.0 if TARGET == "torch" else 0.0
+        rows = rows if axis == 1 else xp.moveaxis(rows, axis, 1)
+        y = F.batch_norm(rows, mean, variance, self.gamma, self.beta, True, forget, self._epsilon)
+        return (y if axis == 1 else xp.moveaxis(y, 1, axis)).reshape(x.shape), mean, variance
 
     def _moments(self, x: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         if mask is None:

@@ -29,8 +29,8 @@ class Rescaling(BuiltinLayer):
             each if isinstance(each, (int, float)) else tensor(each, x.dtype)
             for each in (self.scale, self.offset)
         )
-        if is_keras3() and image_data_format() == "channels_first" and getattr(scale, "ndim", 0):
-            scale = scale.reshape([*scale.shape, *[1] * (3 - scale.ndim)])  # type: ignore[union-attr]
+        if is_keras3() and image_data_format() == "channels_first" and isinstance(scale, xp.Tensor):
+            scale = scale.reshape([*scale.shape, *[1] * (3 - scale.ndim)])
         return x * scale + offset
 
 

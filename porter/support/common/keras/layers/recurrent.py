@@ -18,6 +18,7 @@ from ....plain.keras.layers.recurrent import (
     SimpleRNNSpec,
 )
 from ...dropout import dropout
+from ...elementwise import fill_where
 from ...kinds import Tensors
 from ...native import Tensor, convert, overwrite, xp
 from ...recurrent_kernels import fused_recurrence
@@ -89,6 +90,13 @@ def _chosen(alive: Tensor, new: list[Tensor], old: list[Tensor]) -> list[Tensor]
     return [xp.where(along_front(alive, x), x, convert(y, x.dtype)) for x, y in zip(new, old)]
 
 
+def _at_times(sequence: Tensor, times: Tensor) -> Tensor:
+    """Pick steps of a sequence that has time first, separately for each sample."""
+    batch = times.shape[1]
+    rows = (times * batch + xp.arange(batch)).reshape([-1])
+    return xp.index_select(sequence.reshape([-1, sequence.shape[-1]]), 0, rows).reshape(sequence.shape)
+
+
 class BuiltinRNN(BuiltinRNNSpec, RNN):
     def _scan(
         self, inputs: Any, states: list[Any], mask: Tensor | None, options: dict[str, Any]
@@ -102,8 +110,8 @@ class BuiltinRNN(BuiltinRNNSpec, RNN):
             input_masks = cell._masks("dropout", x[0], training)
         state_masks = cell._masks("recurrent_dropout", states[0], training)
         shared = state_masks is None and (input_masks is None or len(input_masks) == 1)
-        if mask is None and shared and self._has_kernel(x):
-            return self._by_kernel(x if input_masks is None else x * input_masks, states)
+        if shared and self._has_kernel(x, mask):
+            return self._by_kernel(x if input_masks is None else x * input_masks, states, mask)
 
         def step(projected: Tensor, now: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
             new_states = cell.step(projected, now, state_masks)
@@ -111,8 +119,10 @@ class BuiltinRNN(BuiltinRNNSpec, RNN):
 
         return self._loop(step, cell.project(x, input_masks).unbind(0), states, mask)
 
-    def _has_kernel(self, x: Tensor) -> bool:
-        """The kernels have no second order."""
+    def _has_kernel(self, x: Tensor, mask: Tensor | None) -> bool:
+        """The kernels have no second order, and give an LSTM's cell state only after the last step."""
+        if mask is not None and (mask.ndim != 2 or self.return_state or self.stateful):
+            return False
         return (
             x.ndim == 3
             and x.dtype == self.cell.kernel.dtype
@@ -120,7 +130,7 @@ class BuiltinRNN(BuiltinRNNSpec, RNN):
             and recording_depth() < 2
         )
 
-    def _by_kernel(self, x: Tensor, states: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
+    def _by_kernel(self, x: Tensor, states: list[Tensor], mask: Tensor | None) -> tuple[Tensor, list[Tensor]]:
         cell = self.cell
         zeros = xp.zeros([cell.kernel.shape[1]], dtype=x.dtype)
         biases = (
@@ -132,7 +142,16 @@ class BuiltinRNN(BuiltinRNNSpec, RNN):
         if cell.reset_after:  # The targets have the reset gate first, and Keras the update gate.
             units = cell.units
             weights = [xp.cat([w[units : 2 * units], w[:units], w[2 * units :]]) for w in weights]
-        outputs, states = fused_recurrence(x, states, [w.contiguous() for w in weights])
+        weights = [w.contiguous() for w in weights]
+        if mask is None:
+            outputs, states = fused_recurrence(x, states, weights)
+        else:
+            # A masked step changes nothing, so the live ones can run first. Then each output is put back.
+            live = self._in_order(convert(mask, xp.int64))
+            done, time = xp.cumsum(live, 0), xp.arange(len(x)).unsqueeze(1)
+            packed, _ = fused_recurrence(_at_times(x, xp.argsort(time - live * len(x), 0)), states, weights)
+            shown = live if self.zero_output_for_mask else done
+            outputs = fill_where((shown == 0).unsqueeze(-1), 0, _at_times(packed, (done - 1).clamp(min=0)))
         if not self.return_sequences:
             return outputs[-1], states
         return outputs if self.time_major else xp.swapaxes(outputs, 0, 1), states

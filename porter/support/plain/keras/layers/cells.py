@@ -264,7 +264,8 @@ class LSTMCellSpec(GatedCellSpec):
 
 class ConvLSTMCellSpec(LSTMCellSpec, WindowSpec):
     def __init__(self, rank: int, window: tuple[Any, ...], *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, implementation=1, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.implementation = 1
         self.rank, self.filters = rank, self.units
         self._set_window(*window)
 

@@ -21,7 +21,7 @@ _NO_INDEX = -1  # what is left out of an encoded vector
 
 
 class LookupSpec(EncodingSpec):
-    _encode: Callable[[Any, int, Any], Any]  # takes the indices, the depth, and a weight per index or None
+    _encode: Any  # takes the indices, the depth, and a weight per index or None
     _key: Callable[[Any], Any]  # a token as the table holds it
     _shown: Callable[[Any], Any]
     _oov_bucket: Callable[[Any], int]

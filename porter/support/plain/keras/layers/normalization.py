@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ... import dialect
+from ...replicas import replica_count
 from ..settings import is_keras3
 from .base import Spec, axis_list, broadcast_shape
 
@@ -164,6 +165,7 @@ class BatchNormalizationSpec(AffineSpec):
             **kwargs,
         )
         self._refuse(renorm=renorm, virtual_batch_size=virtual_batch_size, adjustment=adjustment)
+        self._refuse(synchronized=synchronized and replica_count() > 1)
         self.momentum, self.synchronized, self.fused = momentum, synchronized, fused
         self._describe("moving_mean", moving_mean_initializer)
         self._describe("moving_variance", moving_variance_initializer)

@@ -123,7 +123,9 @@ class DiscretizationSpec(EncodingSpec):
         sparse: bool = False,
         **kwargs: Any,
     ) -> None:
-        self._index_dtype = kwargs.pop("dtype", None) if output_mode == "int" else None
+        self._index_dtype = (
+            kwargs.pop("dtype") if "int" in str(kwargs.get("dtype")) and output_mode == "int" else None
+        )
         super().__init__(**kwargs)
         self._set_output(output_mode, sparse, "int")
         if bin_boundaries is None and num_bins is None:

@@ -15,8 +15,8 @@ from .cells import DEFAULT, CellSpec, map_sizes
 
 
 def sequences_keep_masks() -> bool:
-    """Recent Keras 3 drops the mask after a recurrent layer or a wrapper."""
-    return dialect.KERAS < (3, 14)
+    """From 3.16 on, Keras drops the mask after a recurrent layer or a wrapper."""
+    return dialect.KERAS < (3, 16)
 
 
 class RNNSpec(CellSpec):
