@@ -12,7 +12,7 @@ tf.nn.max_pool:
     - tf.nn.max_pool(tf.nn.relu(real(1, 4, 4, 2)) + 0 * real(1, 4, 4, 2), 2, 1, "SAME")
     - tf.nn.max_pool1d(real(2, 7, 2), 3, 1, "SAME")
     - tf.nn.max_pool3d(real(1, 3, 4, 3, 2), 2, 2, "SAME")
-    - tf.nn.max_pool(whole(1, 3, 3, 1), 2, 2, "SAME")
+    - tf.nn.max_pool(tf.identity(whole(1, 3, 3, 1)), 2, 2, "SAME")
 
 tf.nn.avg_pool:
   aliases: [tf.nn.avg_pool1d, tf.nn.avg_pool2d, tf.nn.avg_pool3d, tf.compat.v1.nn.avg_pool_v2]

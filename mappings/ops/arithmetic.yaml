@@ -5,6 +5,7 @@ tf.math.add:
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
   native: x + y
+  support: binary_ops.add
   samples:
     - tf.add(real(2, 3), real(3))
     - tf.add(2, whole(2, 3)), tf.add(real(2, 3), [1, 2, 3]), tf.add(1, 2)
@@ -14,6 +15,7 @@ tf.math.subtract:
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
   native: x - y
+  support: binary_ops.subtract
   samples:
     - tf.subtract(real(2, 3), real(3))
     - tf.subtract(2, whole(2, 3)), tf.subtract(real(2, 3), [1, 2, 3]), tf.subtract(1, 2)
@@ -23,6 +25,7 @@ tf.math.multiply:
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
   native: x * y
+  support: binary_ops.multiply
   samples:
     - tf.multiply(real(2, 3), real(3))
     - tf.multiply(2, whole(2, 3)), tf.multiply(real(2, 3), [1, 2, 3]), tf.multiply(1, 2)
@@ -70,6 +73,7 @@ tf.math.floormod:
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
   native: x % y
+  support: binary_ops.floormod
   samples:
     - tf.math.mod(whole(2, 3), -3), tf.math.mod(real(2, 3), 0.7)
     - tf.math.mod(real(2, 3), positive(3))
@@ -142,7 +146,7 @@ tf.math.negative:
 tf.math.abs:
   aliases: [tf.abs]
   signature: "x: tensor, name=None"
-  returns: Tensor
+  returns: real(x)
   native: xp.abs(x)
   samples:
     - tf.abs(real(2, 3)), tf.abs(whole(2, 3))
@@ -214,7 +218,12 @@ tf.math.minimum:
     - tf.minimum(given([1, 2, 3], "float32"), 2.0), tf.minimum(whole(2, 3), 0)
 
 tf.clip_by_value:
+  signature: "t: tensor, clip_value_min, clip_value_max, name=None"
   returns: like(t)
+  native:
+    - when: is_float(t) and is_dense(t) and is_number(clip_value_min) and is_number(clip_value_max)
+      torch: torch.clamp(t, clip_value_min, clip_value_max)
+      paddle: paddle.clip(t, clip_value_min, clip_value_max)
   support: elementwise.clip_by_value
   samples:
     - tf.clip_by_value(given([1, 2, 3], "float32"), 1.0, 2.5)
@@ -306,6 +315,7 @@ tf.math.equal:
   returns: boolean
   native: x == y
   gradient: false
+  support: binary_ops.equal
   samples:
     - tf.equal(whole(2, 3), whole(3)), tf.equal(given([1, 2, 3], "float32"), 2)
 
@@ -315,6 +325,7 @@ tf.math.not_equal:
   returns: boolean
   native: x != y
   gradient: false
+  support: binary_ops.not_equal
   samples:
     - tf.not_equal(whole(2, 3), whole(3)), tf.not_equal(given([1, 2, 3], "float32"), 2)
 
@@ -324,6 +335,7 @@ tf.math.less:
   returns: boolean
   native: x < y
   gradient: false
+  support: binary_ops.less
   samples:
     - tf.less(whole(2, 3), whole(3)), tf.less(given([1, 2, 3], "float32"), 2)
 
@@ -333,6 +345,7 @@ tf.math.less_equal:
   returns: boolean
   native: x <= y
   gradient: false
+  support: binary_ops.less_equal
   samples:
     - tf.less_equal(whole(2, 3), whole(3)), tf.less_equal(given([1, 2, 3], "float32"), 2)
 
@@ -342,6 +355,7 @@ tf.math.greater:
   returns: boolean
   native: x > y
   gradient: false
+  support: binary_ops.greater
   samples:
     - tf.greater(whole(2, 3), whole(3)), tf.greater(given([1, 2, 3], "float32"), 2)
 
@@ -351,6 +365,7 @@ tf.math.greater_equal:
   returns: boolean
   native: x >= y
   gradient: false
+  support: binary_ops.greater_equal
   samples:
     - tf.greater_equal(whole(2, 3), whole(3)), tf.greater_equal(given([1, 2, 3], "float32"), 2)
 
@@ -360,6 +375,7 @@ tf.math.logical_and:
   returns: boolean
   native: x & y
   gradient: false
+  support: binary_ops.logical_and
   samples:
     - tf.logical_and(mask(2, 3), mask(3)), tf.logical_and(True, mask(3))
 
@@ -368,6 +384,7 @@ tf.bitwise.bitwise_and:
   returns: like(x)
   native: x & y
   gradient: false
+  support: binary_ops.logical_and as bitwise_and
   samples:
     - tf.bitwise.bitwise_and(whole(2, 3), 6)
 
@@ -377,6 +394,7 @@ tf.math.logical_or:
   returns: boolean
   native: x | y
   gradient: false
+  support: binary_ops.logical_or
   samples:
     - tf.logical_or(mask(2, 3), mask(3)), tf.logical_or(True, mask(3))
 
@@ -385,6 +403,7 @@ tf.bitwise.bitwise_or:
   returns: like(x)
   native: x | y
   gradient: false
+  support: binary_ops.logical_or as bitwise_or
   samples:
     - tf.bitwise.bitwise_or(whole(2, 3), 6)
 
@@ -394,6 +413,7 @@ tf.math.logical_xor:
   returns: boolean
   native: x ^ y
   gradient: false
+  support: binary_ops.logical_xor
   samples:
     - tf.math.logical_xor(mask(2, 3), mask(3)), tf.math.logical_xor(True, mask(3))
 
@@ -402,6 +422,7 @@ tf.bitwise.bitwise_xor:
   returns: like(x)
   native: x ^ y
   gradient: false
+  support: binary_ops.logical_xor as bitwise_xor
   samples:
     - tf.bitwise.bitwise_xor(whole(2, 3), 6)
 

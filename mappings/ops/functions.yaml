@@ -208,6 +208,7 @@ tf.math.atan2:
   signature: "y: tensor, x: tensor, name=None"
   returns: floating(x)
   native: xp.atan2(y, x)
+  support: binary_ops.atan2
   samples:
     - tf.atan2(real(2, 3), real(3))
 

@@ -39,6 +39,7 @@ from porter.tables import Row, Signature
 from porter.tables.rows import TENSOR_DTYPES
 
 SHARING_ROLES = ("tensor", "operand", "tensors")
+_REAL_PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
 def find_reference(frame: Frame, name: str) -> Reference:
@@ -120,6 +121,8 @@ def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
         if row.signature and not row.signature.rest:
             ordered = replace(arguments, positional=[], keywords=given)
         result = annotations.call_support(frame, site, support, ordered, row.gradient)
+    if has(result, Returning):  # a wrapper passes on whatever it is given
+        facts.loosely_called |= {kind.row for kind in only(union(*arguments.every()), Op)}
     if row.returns is None:
         return result
     unpacked = arguments.starred or arguments.double_starred
@@ -179,6 +182,10 @@ class _Result:
                 )
             case ast.Call(ast.Name(how), [ast.Name(name)]):
                 found = shared_dtypes(self.frame.heap, self._sharing(name)) or {""}
+                if self.given.get(name) == INT and self.row.name.endswith((".concat", ".split")):
+                    return {""}  # before 1.0, the axis came first
+                if how == "real":
+                    return {_REAL_PARTS.get(dtype, dtype) for dtype in found}
                 return as_floating(found) if how == "floating" else found
         return {""}
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from porter.analysis.facts import Facts
-from porter.analysis.kinds import BOOL, NOTHING, Tensor, Unknown, Value, union
+from porter.analysis.kinds import BOOL, NOTHING, SupportObject, Tensor, Unknown, Value, union
 from porter.analysis.scopes import Scope
 
 
@@ -70,6 +70,7 @@ class Frame:
         leaves = self.heap.leaves(union(*inputs))
         tensors = [kind for kind in leaves if isinstance(kind, Tensor)]
         history |= any(t.history or t.variable for t in tensors) or Unknown() in leaves
+        nest |= any(isinstance(k, SupportObject) and k.definition.name == "SparseTensor" for k in leaves)
         node |= self.facts.dialect.graph or any(t.node for t in tensors)
         self.facts.has_nodes |= node
         traced = site if self.facts.traces_flows else None

@@ -24,6 +24,7 @@ from porter.analysis.kinds import (
     Kind,
     Python,
     Shape,
+    SupportObject,
     Tensor,
     Tuple,
     Unknown,
@@ -67,7 +68,7 @@ def _plain(frame: Frame, site: ast.AST, op: ast.operator, left: Kind, right: Kin
         return STR
     name = _METHODS.get(type(op).__name__, type(op).__name__.lower())
     for kind, other, method in ((left, right, f"__{name}__"), (right, left, f"__r{name}__")):
-        if isinstance(kind, Instance):
+        if isinstance(kind, (Instance, SupportObject)):
             found = classes.call_special(frame, site, kind, method, Arguments([one(other)]))
             return UNKNOWN if found is None else found
     if has(pair, Unknown):

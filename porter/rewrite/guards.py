@@ -115,6 +115,8 @@ class Guard:
         value = self.rewrite.value(argument)
         if not is_source(argument):
             dtypes = {ast.unparse(argument).strip("'").rpartition(".")[2]} if role == "dtype" else {""}
+        elif isinstance(argument, ast.Compare):
+            dtypes = {"bool"}
         elif role == "dtype" or has(value, DType):
             dtypes = named_dtypes(value)
         else:

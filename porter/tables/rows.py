@@ -26,7 +26,7 @@ TENSOR_DTYPES = {
     *("int8", "int16", "int32", "int64", "uint8", "boolean"),
 }
 RESULTS = TENSOR_DTYPES | {
-    *("like", "floating", "view", "typed", "same", "list", "int", "float", "bool", "str"),
+    *("like", "floating", "real", "view", "typed", "same", "list", "int", "float", "bool", "str"),
     *("Tensor", "Tensors", "Variable", "Array", "DType", "Any"),
 }
 KEYS: dict[str, tuple[type, ...]] = {

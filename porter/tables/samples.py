@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import textwrap
 import zlib
 from collections.abc import Callable
@@ -36,7 +37,11 @@ def _makers(rng: np.random.Generator) -> dict[str, Callable[..., np.ndarray]]:
 
 @dataclass
 class SampleProgram:
-    """A module with two functions: `typed` knows its arguments' dtypes, and `loose` knows nothing."""
+    """A module with three functions of the inputs.
+
+    `typed` knows its arguments' dtypes, and `loose` knows nothing. `held` is `typed`, but gets the
+    function of its last call through a variable.
+    """
 
     code: str
     inputs: list[np.ndarray]
@@ -59,7 +64,9 @@ class _Inputs(ast.NodeTransformer):
 def sample_program(row: Row, sample: Sample) -> SampleProgram:
     inputs = _Inputs(zlib.crc32(sample.code.encode()))
     *statements, last = inputs.visit(ast.parse(sample.code)).body
-    body = "\n".join([*map(ast.unparse, statements), f"return {ast.unparse(last.value)}"])
+    body = held = [*map(ast.unparse, statements), f"return {ast.unparse(last.value)}"]
+    if isinstance(last.value, ast.Call) and re.fullmatch(r"tf[\w.]+", callee := ast.unparse(last.value.func)):
+        held = [*body[:-1], f"function = {callee}", body[-1].replace(callee, "function", 1)]
     names = [f"input{place}" for place in range(len(inputs.arrays))]
     casts = [
         f"{n} = tf.cast({n}, tf.{a.dtype})" for n, a in zip(names, inputs.arrays) if a.dtype.kind in "biufc"
@@ -72,8 +79,8 @@ def sample_program(row: Row, sample: Sample) -> SampleProgram:
         *["import keras"] * keras3,
     ]
     functions = [
-        f"def {name}({', '.join(names)}):\n" + textwrap.indent("\n".join((*start, body)), "    ")
-        for name, start in (("typed", casts), ("loose", []))
+        f"def {name}({', '.join(names)}):\n" + textwrap.indent("\n".join(lines), "    ")
+        for name, lines in (("typed", casts + body), ("loose", body), ("held", casts + held))
     ]
     code = "\n\n".join(("\n".join(imports), *functions)) + "\n"
     return SampleProgram(code.replace("tf.keras.", "keras.") if keras3 else code, inputs.arrays, v1, keras3)

@@ -14,8 +14,18 @@ from tests.rows.sides import TargetSide, TensorFlowSide, leaves, reference_side
 
 TOLERANCES = {"float16": 1e-2, "float32": 2e-4, "complex64": 2e-4}
 DEFAULT_TOLERANCE = 1e-6
-# TensorFlow's gradient of these is by design not the derivative of their value.
-NOT_DERIVATIVES = ("stop_gradient", "custom_gradient", "grad_pass_through", "cast(", "Variable", "Tape")
+# Finite differences cannot check a sample that holds one of these. Its gradient still has to be TensorFlow's.
+NOT_DERIVATIVES = {
+    "the gradient is set by the program": ("stop_gradient", "custom_gradient", "grad_pass_through", "Tape"),
+    "TensorFlow records nothing through it": ("Variable", "Dataset", "ctc_greedy_decoder"),
+    "it rounds to float32 on the way": ("cast(", "adjust_", "_brightness", "_contrast", "rgb_to_grayscale"),
+    "the inputs sit on a kink": ("given(",),
+    "TensorFlow takes the labels to sum to one": (".softmax_cross_entropy_with_logits",),
+    "TensorFlow holds the mean constant in the variance": ("nn.moments", "fused_batch_norm"),
+    "TensorFlow gives every duplicate index a gradient": ("tensor_scatter_nd_update",),
+    "TensorFlow has no second derivative by the parameters": ("igamma", "betainc"),
+    "TensorFlow symmetrises the gradient of one triangle": ("linalg.eigh",),
+}
 
 CASES = [
     pytest.param(row, sample, id=f"{row.path.stem}-{row.name}-{place}")
@@ -126,6 +136,7 @@ def check_port(expected, target):
     functions = live.execute_port(port, target)
     expected.check(side, functions["typed"])
     expected.check(side, functions["loose"])
+    expected.compare(results(side, functions["held"], map(side.tensor, program.inputs)), expected.values)
     if program.inputs and expected.values_from_arrays is not None:
         expected.compare(results(side, functions["loose"], program.inputs), expected.values_from_arrays)
 
@@ -135,9 +146,7 @@ def check_reference(expected):
     side.tf.random.set_seed(0)
     function = live.execute_on_reference(program.code, keras3=program.keras3)["loose"]
     expected.check(side, function)
-    smooth = "given(" not in expected.sample.code and not any(
-        n in expected.sample.code for n in NOT_DERIVATIVES
-    )
+    smooth = not any(part in expected.sample.code for parts in NOT_DERIVATIVES.values() for part in parts)
     if expected.gradients is not None and smooth:
         check_finite_differences(side, function, program.inputs)
 

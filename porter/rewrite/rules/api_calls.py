@@ -158,6 +158,8 @@ def _plain_function(rewrite: Rewrite, row: Row) -> ast.expr | None:
     if not isinstance(code, ast.Call) or code.keywords or row.signature is None:
         return None
     wanted = [p.name for p in row.signature.parameters.values() if p.role != "ignored"]
+    if any(row.signature.parameters[name].default for name in wanted):
+        return None  # the target's default may differ
     on_parameter = any(isinstance(n, ast.Name) and n.id in wanted for n in ast.walk(code.func))
     return (
         rewrite.code(code.func) if list(map(ast.unparse, code.args)) == wanted and not on_parameter else None

@@ -132,5 +132,5 @@ def _is_variable(rewrite: Rewrite, node: ast.expr) -> bool:
 
 
 def _support_of(rewrite: Rewrite, name: str) -> str | None:
-    names = (f"{module}.{name}" for module in ("variables", "scatter"))
+    names = (f"{module}.{name}" for module in ("variables", "variable_scatters"))
     return next((found for found in names if rewrite.facts.catalog.find(SupportName.parse(found))), None)
