@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from ..plain.orders import SPELLINGS
 from .dtypes import is_integer
 from .kinds import TensorLike
 from .native import Tensor, convert, xp
@@ -48,6 +49,8 @@ def binary(x: Any, symbol: str, y: Any) -> Any:
             return divide(x, y)
         if not any(side is None or isinstance(side, (str, int, float)) for side in (x, y)):
             x, y = tensors(x, y)
+        if symbol == "%" and SPELLINGS and not isinstance(x, str):
+            return xp.remainder(*tensors(x, y))
     return _OPERATORS[symbol](x, y)
 
 
@@ -59,7 +62,7 @@ def augmented(x: Any, symbol: str, y: Any) -> Any:
 
 
 def getitem(x: Any, index: Any) -> Any:
-    """`x[index]`, with negative steps."""
+    """`x[index]`, with negative steps, and with any step where Paddle needs a higher derivative."""
     if not isinstance(x, xp.Tensor):
         return x[index]
     parts = list(index) if isinstance(index, tuple) else [index]
@@ -68,7 +71,7 @@ def getitem(x: Any, index: Any) -> Any:
         if part is Ellipsis:
             axis = x.ndim - sum(later is not None for later in parts[place + 1 :])
         elif part is not None:
-            if isinstance(part, slice) and part.step is not None and part.step < 0:
+            if isinstance(part, slice) and part.step is not None and (part.step < 0 or SPELLINGS):
                 bounds = slice(ints(part.start), ints(part.stop), ints(part.step))
                 x = xp.index_select(x, axis, tensor(list(range(x.shape[axis])[bounds]), "int64"))
                 parts[place] = slice(None)

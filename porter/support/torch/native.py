@@ -18,6 +18,10 @@ DType: TypeAlias = torch.dtype
 BaseModule: TypeAlias = torch.nn.Module
 
 
+def respell(forms: Any) -> None:
+    """PyTorch's ops have their higher derivatives."""
+
+
 def is_variable(value: Any) -> bool:
     return isinstance(value, torch.nn.Parameter)
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from ...plain.graph.control import trace
+from ...plain.graph.layers import call_layer
 from ...plain.graph.state import SHARED
 from ..deferred import BACKEND
 from ..draws import draw_integers
 from ..gradients import gradient
 from ..higher_order import differentiable_form
 from ..keras.initializers_v1 import GlorotUniformV1
-from ..native import TARGET, Tensor, xp
+from ..native import Tensor, xp
 
 
 def _gradient(ys: list[Tensor], xs: list[Tensor], seeds: list[Any], keep: bool, differentiable: bool) -> Any:
@@ -33,8 +34,9 @@ GRAPH_BACKEND = replace(
     default_initializer=_default_initializer,
     draw_seed=_draw_seed,
     trace=trace,
+    call_layer=call_layer,
     package=__package__,
-    differentiable_form=differentiable_form if TARGET == "paddle" else None,
+    differentiable_form=differentiable_form,
 )
 
 

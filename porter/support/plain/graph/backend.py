@@ -32,8 +32,9 @@ class Backend:
     gradient: Any = None  # (ys, xs, seeds, keep the history, differentiable) -> one for each of xs
     default_initializer: Any = None  # (shape, dtype)
     shape_class: Callable[[TensorShape], TensorShape] = lambda shape: shape
-    # (name, function, args, kwargs) -> the same op, in a form whose gradient can be differentiated
+    # function -> the same op, in a form whose gradient can be differentiated
     differentiable_form: Any = None
+    call_layer: Any = None  # (Keras layer, args, kwargs) -> nodes
     draw_seed: Any = None
     trace: Any = None  # (an eager branch or loop, *its arguments) -> nodes
 

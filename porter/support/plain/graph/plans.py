@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from .records import Record, Slot, between, call_named, upstream
+from .records import Record, Slot, between, upstream
 from .state import LOCAL, SHARED
 
 # TensorFlow computes these ops' gradients from their results, which a feed replaces.
@@ -127,12 +127,8 @@ class Plan:
         if node.sources:
             keep = self._inner or node is not self._gradients[-1]
             function = partial(function, keep=keep, differentiable=self._orders[node] > 1)
-        if (
-            node in self._twice_differentiated
-            and node.backend.differentiable_form
-            and function is not call_named
-        ):
-            function = node.backend.differentiable_form(node.kind, function, node.args, node.kwargs)
+        if node in self._twice_differentiated and node.backend.differentiable_form and not node.sources:
+            function = node.backend.differentiable_form(function)
         if sum(type(value) is Slot for value in values) < len(slots):
             return self._add(lambda *given: node.call(given, function), slots, node)
         if node.is_constant:

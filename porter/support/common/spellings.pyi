@@ -1,0 +1,1 @@
+from ..torch.spellings import *  # noqa: F403

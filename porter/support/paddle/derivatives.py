@@ -1,0 +1,82 @@
+"""Ways to give a Paddle op derivatives of every order. Each keeps the value that the op's kernel computes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+
+from .autograd import with_backward
+from .native import Tensor
+
+Op = Callable[..., Any]
+
+
+def with_value(differentiated: Tensor, value: Tensor) -> Tensor:
+    """The precise `value`, with the derivatives of a simpler form."""
+    return with_backward([value], [differentiated], lambda upstream: [upstream])[0]
+
+
+def by_rule(rule: Op) -> Op:
+    """For an op of one tensor. `rule(upstream, x, *other arguments)` is its gradient."""
+
+    def form(op: Op, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        kept = x.clone()  # it leads to the present history of x, whatever a later tape does to x
+        value = op(x.detach(), *args, **kwargs)
+        return with_backward([value], [x], lambda upstream: [rule(upstream, kept, *args, **kwargs)])[0]
+
+    return form
+
+
+def by_slope(slope: Op) -> Op:
+    """For an elementwise op. `slope(x, *other arguments)` is its derivative."""
+    return by_rule(lambda upstream, *args, **kwargs: upstream * slope(*args, **kwargs))
+
+
+def by_formula(formula: Op) -> Op:
+    """For an op that `formula` spells in simpler ones."""
+
+    def form(op: Op, *args: Any, **kwargs: Any) -> Tensor:
+        with paddle.no_grad():
+            value = op(*args, **kwargs)
+        return with_value(formula(*args, **kwargs), value)
+
+    return form
+
+
+def linear(op: Op, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    """For an op that is linear in its first argument."""
+    return multilinear(lambda value: op(value, *args, **kwargs), [x])
+
+
+def multilinear(function: Op, operands: list[Tensor]) -> Tensor:
+    """`function(*operands)`, where the function is linear in each operand."""
+    return _derivative(function, [*operands, None], len(operands))
+
+
+def _derivative(function: Op, slots: list[Any], place: int) -> Tensor:
+    """The gradient for one slot of `sum(function(*slots[:-1]) * slots[-1])`.
+
+    That sum is linear in every slot, so the gradients of this gradient are of the same kind.
+    """
+    plain = [None if slot is None else slot.detach() for slot in slots]
+    if place == len(slots) - 1:
+        value = function(*plain[:-1])
+    else:
+        with paddle.enable_grad():
+            free = plain[place] = paddle.zeros_like(slots[place])
+            free.stop_gradient = False
+            # paddle.grad cannot run inside another paddle.grad.
+            paddle.autograd.backward([function(*plain[:-1])], [plain[-1].contiguous()])
+        value = free.grad
+    active = [index for index, slot in enumerate(slots) if index != place and not slot.stop_gradient]
+    if not active or not paddle.is_grad_enabled():
+        return value.detach()
+    kept = [None if index == place else slot.clone() for index, slot in enumerate(slots)]
+
+    def backward(upstream: Tensor) -> list[Tensor]:
+        filled = [upstream if slot is None else slot for slot in kept]
+        return [_derivative(function, filled, index) for index in active]
+
+    return with_backward([value], [slots[index] for index in active], backward)[0]
