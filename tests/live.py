@@ -4,15 +4,20 @@ import builtins
 import contextlib
 import importlib
 import io
+import re
 import sys
 import types
 from unittest import mock
+
+import numpy as np
 
 import porter
 from porter.bundle.catalog import catalog_for
 from porter.reference import namespace
 from porter.support.plain import dialect
 from porter.support.plain.graph.proxies import Proxy
+
+_NUMBER = re.compile(r"((?<![\w.])[-+]?\d+\.?\d*(?:e[-+]?\d+)?|\b(?:nan|inf)\b)")
 
 
 def versions(tensorflow, keras):
@@ -72,3 +77,13 @@ def port_output(code, target, **options):
     assert not port.todos, port.todos
     with versions(port.dialect.tensorflow, port.dialect.keras):
         return printed(lambda: execute_port(port, target))
+
+
+def assert_same_output(actual, expected, rtol=1e-3, atol=1e-4):
+    """Require the same words, and numbers that are close, line by line."""
+    assert expected.strip()
+    for got, want in zip(actual.splitlines(), expected.splitlines(), strict=True):
+        got_parts, want_parts = _NUMBER.split(got), _NUMBER.split(want)
+        assert [p.split() for p in got_parts[::2]] == [p.split() for p in want_parts[::2]], f"{got} != {want}"
+        numbers = [[float(part) for part in parts[1::2]] for parts in (got_parts, want_parts)]
+        np.testing.assert_allclose(*numbers, rtol, atol, err_msg=f"{got} != {want}")

@@ -103,7 +103,7 @@ class Reading:
 
     def _instance(self, kind: Kind) -> Value:
         if isinstance(kind, Op) and (definition := self.frame.facts.support(kind.row)):
-            return one(SupportObject(definition))
+            return one(SupportObject(definition, exact=True))
         return one(Instance(kind.scope)) if hasattr(kind, "scope") else one(kind)
 
     def _generic(self, name: str, annotation: ast.expr, parts: list[ast.expr]) -> Value:
@@ -168,7 +168,8 @@ def call_support(
         _run_callbacks(frame, site, definition.module, signature, arguments)
     reading = Reading(frame, site, definition.module, None, arguments.every(), gradient=gradient)
     if isinstance(definition.node, ast.ClassDef):
-        return reading.value(ast.Name(definition.name))
+        made = reading.value(ast.Name(definition.name))
+        return frozenset(replace(k, exact=True) if isinstance(k, SupportObject) else k for k in made)
     return reading.value(getattr(definition.node, "returns", None))
 
 
@@ -287,7 +288,9 @@ def record_fields(frame: Frame, site: ast.AST, kind: Kind) -> list[Value] | None
         names = [name for name, member in members.items() if isinstance(member.node, ast.AnnAssign)]
         reading = Reading(frame, site, kind.definition.module, history=True)
         return [reading.value(members[name].node.annotation) for name in names]  # type: ignore[attr-defined]
-    if isinstance(kind, Instance) and "NamedTuple" in map(ast.unparse, getattr(kind.scope.node, "bases", ())):
+    if isinstance(kind, Instance) and any(
+        ast.unparse(base).endswith("NamedTuple") for base in getattr(kind.scope.node, "bases", ())
+    ):
         return [
             frame.heap.read(("attribute", kind.scope, name)) for name in classes.declared_fields(kind.scope)
         ]

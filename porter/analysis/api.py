@@ -104,10 +104,10 @@ def _held(frame: Frame, node: ast.expr, row: Row) -> Value:
 
 def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
     facts = frame.facts
-    if facts.row(site) is not row and (
-        arguments.keywords or not all(is_all(v, Tensor) for v in arguments.every())
-    ):
-        facts.loosely_called.add(row)
+    if facts.row(site) is not row:
+        facts.held_calls.setdefault(row, set()).add((len(arguments.positional), *arguments.keywords))
+        if arguments.keywords or not all(is_all(v, Tensor) for v in arguments.every()):
+            facts.loosely_called.add(row)
     if not all(arguments.every()):
         return NOTHING
     signature = facts.signature(row) or Signature({})
@@ -247,6 +247,14 @@ def _map_structure(frame: Frame, site: ast.AST, given: dict[str, Value], argumen
     )
 
 
+def _cast(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    """A cast to the dtype that a variable has gives the variable itself, in TensorFlow and on the targets."""
+    source, dtypes = given.get("x", UNKNOWN), named_dtypes(given.get("dtype", UNKNOWN)) or {""}
+    same = [t for t in only(source, Tensor) if any(t.dtype in d or d in t.dtype for d in dtypes)]
+    made = frame.derive(site, dtypes, [source], view=any(t.view for t in same))
+    return made | {replace(t, dtype=d) for t in same if t.variable and not t.node for d in dtypes}
+
+
 def _shape(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
     dtypes = named_dtypes(given.get("out_type", NONE)) or {"int32"}
     return frame.derive(site, dtypes, arguments.every(), gradient=False)
@@ -304,4 +312,5 @@ _SPECIAL = {
     "tf.nest.flatten": _flatten,
     "tf.nest.map_structure": _map_structure,
     "tf.shape": _shape,
+    "tf.cast": _cast,
 }

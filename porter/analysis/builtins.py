@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis import attributes, calls, containers, operators
+from porter.analysis import api, attributes, calls, containers, operators
 from porter.analysis.frame import Arguments, Frame, kept
 from porter.analysis.kinds import (
     BOOL,
@@ -120,6 +120,8 @@ def _reflect(frame: Frame, site: ast.AST, function: str, arguments: Arguments) -
     if function == "setattr":
         attributes.store(frame, holder, site, arguments.get(2), name or "*")
         return NONE
+    if isinstance(name, str) and isinstance(site, ast.Call) and has(arguments.get(0), Api):
+        return api.resolve(frame, site, attributes.load(frame, site, arguments.get(0), name))
     if isinstance(name, str) and holder:
         return attributes.load(frame, site, holder, name) | arguments.get(2)
     ours = has(arguments.get(0), Api, Instance, Tensor) or arguments.get(0) & UNKNOWN

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from porter.analysis.heap import Heap
 from porter.analysis.kinds import UNKNOWN, Value
@@ -42,6 +43,8 @@ class Facts:
     callees: dict[ast.AST, set[Scope]] = field(default_factory=dict)  # the user's functions that a node runs
     called: set[Scope] = field(default_factory=set)
     running: dict[Scope, bool] = field(default_factory=dict)  # and whether each must run again
+    # How each function held as a value is called: the number of positional arguments, then the keywords.
+    held_calls: dict[Row, set[tuple[Any, ...]]] = field(default_factory=dict)
     loosely_called: set[Row] = field(default_factory=set)  # held as a value, and given more than tensors
     traced: set[Scope] = field(default_factory=set)  # given to tf.function
     taped: set[ast.AST] = field(default_factory=set)  # `with` blocks that may run inside a tape

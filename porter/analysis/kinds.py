@@ -141,6 +141,7 @@ class Op(Kind):
 @dataclass(frozen=True, slots=True)
 class SupportObject(Kind):
     definition: Definition
+    exact: bool = False  # of this very class, where an annotation also allows its subclasses
 
 
 @dataclass(frozen=True, slots=True)

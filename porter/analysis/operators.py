@@ -48,6 +48,11 @@ def binary(frame: Frame, site: ast.AST, op: ast.operator, left: Value, right: Va
         tensors = frozenset(only(mine, Tensor))
         if mine is right:  # a string formats a tensor
             other = frozenset(k for k in other if not (isinstance(k, Python) and k.type == "str"))
+        own_operators = frozenset(k for k in other if isinstance(k, (Instance, SupportObject)))
+        for kind in own_operators if tensors else ():  # such as a sparse tensor's
+            name = _method_name(op, reflected=mine is left)
+            if (found := classes.call_special(frame, site, kind, name, Arguments([tensors]))) is not None:
+                result, other = result | found, other - {kind}
         if tensors and other:
             dtypes = shared_dtypes(frame.heap, [tensors, other])
             if isinstance(op, ast.Div):
@@ -60,14 +65,18 @@ def binary(frame: Frame, site: ast.AST, op: ast.operator, left: Value, right: Va
     return union(result, *(_plain(frame, site, op, a, b) for a in firsts for b in seconds))
 
 
+def _method_name(op: ast.operator, reflected: bool) -> str:
+    return f"__{'r' * reflected}{_METHODS.get(type(op).__name__, type(op).__name__.lower())}__"
+
+
 def _plain(frame: Frame, site: ast.AST, op: ast.operator, left: Kind, right: Kind) -> Value:
     pair = frozenset((left, right))
     if pair & NONE:
         return NOTHING
     if isinstance(left, Python) and left.type == "str":
         return STR
-    name = _METHODS.get(type(op).__name__, type(op).__name__.lower())
-    for kind, other, method in ((left, right, f"__{name}__"), (right, left, f"__r{name}__")):
+    for kind, other, reflected in ((left, right, False), (right, left, True)):
+        method = _method_name(op, reflected)
         if isinstance(kind, (Instance, SupportObject)):
             found = classes.call_special(frame, site, kind, method, Arguments([one(other)]))
             return UNKNOWN if found is None else found

@@ -15,6 +15,7 @@ from porter.analysis.kinds import Instance, Module, Tape, Tensor, Unknown, Value
 from porter.analysis.scopes import FUNCTIONS, Scope, parameters
 
 _UPDATES = ("assign", "scatter_", "apply_gradients", "minimize", "set_weights", "load_weights", "restore")
+_TRAINERS = ("minimize", "fit", "train_on_batch")
 
 
 @dataclass
@@ -22,6 +23,7 @@ class TapePlan:
     dropped: bool = False
     detached: list[str] = field(default_factory=list)  # local names that flow in with a history
     persistent: bool = False
+    late_target: bool = False  # the gradient's target may be computed after the block
     snapshot: bool = False  # a variable may change before the gradient is taken
 
 
@@ -45,32 +47,68 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
     own = [node for statement in block.body for node in ast.walk(statement)]
     callees = list(facts.reached_from(own))
     region = own + [node for callee in callees for node in callee.nodes]
-    plan = TapePlan(snapshot=_updates_before_gradient(facts, block, scope, uses))
+    pending = _calls_before_gradient(facts, block, scope, uses)
+    plan = TapePlan(snapshot=any(_name(c).startswith(_UPDATES) and _name(c) != "scatter_nd" for c in pending))
+    takers = [use for use in uses if _takes_gradient(facts, use, scope)]
+    plan.late_target = not all(_target_is_recorded(facts, block, use) for use in takers)
+    if block in facts.taped or facts.dialect.graph:
+        return plan  # the outer tape needs every history
+
+    entry = facts.entries.get(block, {})
+    inflows = [name for name in _read_before_written(block.body) if _carries_history(facts, entry.get(name))]
+    if not any(_name(node) == "watch" for node in own):  # a watched tensor must keep its identity
+        plan.detached = [name for name in inflows if _is_detachable(facts, block, scope, own, name)]
 
     options = {keyword.arg: keyword.value for keyword in site.keywords}
     persistent = options.pop("persistent", site.args[0] if site.args else ast.Constant(False))
-    plain = (
-        len(block.items) == 1 and len(site.args) < 2 and not options and isinstance(persistent, ast.Constant)
+    plan.dropped = (
+        isinstance(persistent, ast.Constant)
+        and (len(block.items), len(site.args) < 2, options) == (1, True, {})
+        and not plan.snapshot
+        and plan.detached == inflows
+        and bool(uses)
+        and takers == uses
+        and not plan.late_target
+        and not any(call is not site and _starts_tape(facts, call) for call in (*pending, *region))
+        and not any(isinstance(node, ast.Yield) for node in own)
+        and not any(_is_hidden_inflow(facts, node, scope) for node in own)
+        and not any(_is_hidden_inflow(facts, node, callee) for callee in callees for node in callee.nodes)
     )
-    if not plain or plan.snapshot or block in facts.taped or facts.dialect.graph:
-        return plan
-    if not uses or not all(_takes_gradient(facts, use, scope) for use in uses):
-        return plan
-    if any(node in facts.entries or isinstance(node, ast.Yield) and node in own for node in region):
-        return plan
-    if any(_is_hidden_inflow(facts, node, scope) for node in own):
-        return plan
-    if any(_is_hidden_inflow(facts, node, callee) for callee in callees for node in callee.nodes):
-        return plan
-    entry = facts.entries.get(block, {})
-    inflows = [name for name in _read_before_written(block.body) if _carries_history(facts, entry.get(name))]
-    if any(
-        has(facts.heap.leaves(entry[name]), Unknown) or _is_differentiated(scope, name) for name in inflows
-    ):
-        return plan
-    if any(_is_filled_in_place(own, name) or not _is_bound_above(scope, name, block) for name in inflows):
-        return plan
-    return TapePlan(True, inflows, bool(persistent.value))  # type: ignore[attr-defined]
+    plan.persistent = plan.dropped and bool(getattr(persistent, "value", False))
+    return plan
+
+
+def _name(node: ast.AST) -> str:
+    return getattr(getattr(node, "func", None), "attr", "")
+
+
+def _starts_tape(facts: Facts, node: ast.AST) -> bool:
+    return _name(node) in _TRAINERS or (isinstance(node, ast.Call) and has(facts.value(node), Tape))
+
+
+def _is_detachable(facts: Facts, block: ast.stmt, scope: Scope, own: list[ast.AST], name: str) -> bool:
+    return (
+        not has(facts.heap.leaves(facts.entries[block][name]), Unknown)
+        and _is_bound_above(scope, name, block)
+        and not _is_differentiated(scope, name)
+        and not _is_filled_in_place(own, name)
+    )
+
+
+def _target_is_recorded(facts: Facts, block: ast.stmt, use: ast.AST) -> bool:
+    """Whether the gradient's target comes from the block as it is: a tape ignores what is computed after."""
+    call = facts.call_of(facts.parents[use])
+    if call is None or block in facts.ancestors(use):
+        return True
+    target = next(iter(call.args), None) or next((k.value for k in call.keywords if k.arg == "target"), call)
+    parts = list(ast.walk(target))
+    if any(isinstance(part, (ast.Call, ast.BinOp, ast.UnaryOp)) for part in parts):
+        return False
+    names = {part.id for part in parts if isinstance(part, ast.Name)}
+    stores = (
+        n for n in facts.scope_of(use).nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    )
+    return not any(n.id in names and (block.end_lineno or 0) < n.lineno < call.lineno for n in stores)
 
 
 def _takes_gradient(facts: Facts, use: ast.AST, scope: Scope) -> bool:
@@ -154,7 +192,8 @@ def _is_filled_in_place(nodes: list[ast.AST], name: str) -> bool:
     return any(isinstance(holder, ast.Name) and holder.id == name for holder in holders)  # type: ignore[attr-defined]
 
 
-def _updates_before_gradient(facts: Facts, block: ast.stmt, scope: Scope, uses: list[ast.AST]) -> bool:
+def _calls_before_gradient(facts: Facts, block: ast.stmt, scope: Scope, uses: list[ast.AST]) -> list[ast.AST]:
+    """The calls of libraries that may run from the start of the block until its last gradient."""
     end = (block.lineno, 0)
     around = set(facts.ancestors(block))
     for use in (use for use in uses if facts.scope_of(use) is scope):
@@ -170,5 +209,4 @@ def _updates_before_gradient(facts: Facts, block: ast.stmt, scope: Scope, uses: 
     reached = (
         node for callee in facts.reached_from(calls) for node in callee.nodes if isinstance(node, ast.Call)
     )
-    names = (getattr(call.func, "attr", "") for call in (*calls, *reached) if call not in facts.callees)
-    return any(name.startswith(_UPDATES) and name != "scatter_nd" for name in names)
+    return [call for call in (*calls, *reached) if call not in facts.callees or _name(call) in _TRAINERS]

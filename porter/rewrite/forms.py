@@ -100,6 +100,8 @@ class _Filling:
                 and (self.row.support or self._acts(node))
             ):
                 raise _Unfit
+        if self.row.support and self._is_several_symbolic_ops():
+            raise _Unfit
         acting = [name for name, node in self.given.items() if name in self.uses and self._acts(node)]
         if acting != [name for name in self.uses if name in acting] and self.row.support:
             raise _Unfit
@@ -121,6 +123,12 @@ class _Filling:
             and self.row.support
         ):
             raise _Unfit
+
+    def _is_several_symbolic_ops(self) -> bool:
+        """Keras orders a model's layers by depth, counted in ops, so one op must stay one."""
+        steps = sum(isinstance(n, (ast.Call, ast.BinOp, ast.Subscript)) for n in ast.walk(self.code))
+        symbolic = any(conversions.is_node(self.rewrite, node) for node in self.given.values())
+        return steps > 1 and symbolic and not self.rewrite.facts.dialect.graph
 
     def _acts(self, node: ast.expr) -> bool:
         """Whether evaluating an argument may draw random numbers or change something."""

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from porter.analysis import Facts
-from porter.analysis.kinds import Tensor, Unknown, has
+from porter.analysis.kinds import Tensor, Unknown, has, only
 from porter.analysis.scopes import Scope
 from porter.analysis.tapes import TapePlan, plan_tapes
 from porter.rewrite.code import literal
@@ -56,10 +56,20 @@ class Program:
 
     @cached_property
     def needs_tracked_variables(self) -> bool:
-        """A plain parameter has no name, and a tape that stays cannot find it."""
-        named = (n.value for n in self.nodes() if isinstance(n, ast.Attribute) and n.attr in ("name", "path"))
-        kept_tape = any(not plan.dropped for plan in self.tapes.values())
-        return kept_tape or any(has(self.facts.value(holder), Tensor, Unknown) for holder in named)
+        """A plain parameter has no name, and a tape that stays or a custom gradient cannot find it."""
+        facts = self.facts
+        if any(not plan.dropped for plan in self.tapes.values()):
+            return True
+        if any(r.name.endswith(("custom_gradient", "recompute_grad")) for r in facts.references.values()):
+            return True
+        for node in self.nodes():
+            if isinstance(node, ast.Attribute) and node.attr in ("name", "path"):
+                if has(facts.value(node.value), Tensor, Unknown):
+                    return True
+            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print":
+                if any(tensor.variable for a in node.args for tensor in only(facts.leaves(a), Tensor)):
+                    return True
+        return False
 
     @cached_property
     def reverses_arrays(self) -> bool:

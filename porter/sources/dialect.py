@@ -115,6 +115,9 @@ def dialect_of(
 
     eager = any(name.endswith("enable_eager_execution") for name in names)
     written_for_v1 = _any(_GRAPH, plain) or _any(_V1_ONLY, plain)
+    # compat.v1.keras has TensorFlow 1's defaults, such as the recurrent layers' hard sigmoid.
+    only_compat = all(name.startswith("compat.v1") or name == "compat" for name in plain)
+    written_for_v1 |= only_compat and any(name.startswith("keras.layers") for name in compat)
     tapes = bool({"GradientTape", "function"} & (plain | compat))
     if tf:
         tensorflow = _version("tf", tf)

@@ -13,6 +13,7 @@ from ..core import (
     InvalidArgumentError,
     Operators,
     Tensor,
+    Variable,
     array,
     as_dtype,
     int_list,
@@ -73,6 +74,8 @@ def is_tensor_like(x: Any) -> bool:
 
 @api("tf.cast")
 def cast(x: Any, dtype: Any) -> Any:
+    if isinstance(x, Variable) and x.dtype == dtype:
+        return x
     if isinstance(x, IndexedSlices):
         return IndexedSlices(P.cast(x.values, dtype), x.indices, x.dense_shape)
     return x.with_values(P.cast(x.values, dtype)) if isinstance(x, SparseTensor) else P.cast(x, dtype)

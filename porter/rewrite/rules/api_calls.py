@@ -7,7 +7,7 @@ import difflib
 
 from porter.analysis import Reference
 from porter.analysis.kinds import Tensor, Unknown, has, only
-from porter.rewrite.code import arguments_of, literal
+from porter.rewrite.code import NotLiteral, arguments_of, literal
 from porter.rewrite.context import Rewrite, SupportReference
 from porter.rewrite.forms import native_form, support_call
 from porter.rewrite.rules import Turn, rule
@@ -102,8 +102,8 @@ def call_without_effect(rewrite: Rewrite, node: ast.Expr) -> None:
             rewrite.replace_statement(node, [])
 
 
-@rule(ast.Name, ast.Attribute, turn=Turn.GENERAL)
-def api_name(rewrite: Rewrite, node: ast.Name | ast.Attribute) -> ast.expr | None:
+@rule(ast.Name, ast.Attribute, ast.Call, turn=Turn.GENERAL)
+def api_name(rewrite: Rewrite, node: ast.expr) -> ast.expr | None:
     reference = rewrite.facts.references.get(node)
     if reference is None or node in rewrite.edits.expressions:
         return None
@@ -115,7 +115,7 @@ def api_name(rewrite: Rewrite, node: ast.Name | ast.Attribute) -> ast.expr | Non
     placeholder = rewrite.unported(node, shown(reference.name), _why_not(rewrite, reference))
     used = rewrite.facts.call_of(node) or node
     if used in getattr(rewrite.parent(used), "decorator_list", ()):  # the file must still import
-        return ast.Attribute(placeholder, "as_decorator")
+        return ast.Attribute(placeholder, "as_decorator" if used is node else "make_decorator")
     return placeholder
 
 
@@ -141,8 +141,55 @@ def _as_value(rewrite: Rewrite, row: Row) -> ast.expr | None:
     if row not in rewrite.facts.loosely_called and (plain := _plain_function(rewrite, row)):
         return plain
     if row.support:
-        return SupportReference(row.support)
+        return _adapter(rewrite, row) or SupportReference(row.support)
     return _as_lambda(rewrite, row, row.signature) if row.signature else None
+
+
+def _adapter(rewrite: Rewrite, row: Row) -> ast.expr | None:
+    """A lambda with TensorFlow's parameters, if some call of the held function does not fit its support."""
+    signature, definition = rewrite.facts.signature(row), rewrite.facts.support(row)
+    if signature is None or definition is None or signature.rest or isinstance(definition.node, ast.ClassDef):
+        return None
+    fits, count, keywords = True, 0, set()
+    for positional, *named in sorted(rewrite.facts.held_calls.get(row, ())):
+        trial = _trial_call(signature.positional[:positional], named)
+        try:
+            made = support_call(rewrite, row, trial, signature, signature.bind(trial, row.renamed))
+        except BindingError:
+            continue  # the port raises as well
+        fits &= (len(made.args), [k.arg for k in made.keywords]) == (positional, named)
+        count, keywords = max(count, positional), keywords | set(named)
+    if fits:
+        return None
+    first = signature.positional[:count]
+    trial = _trial_call(first, sorted(name for name in keywords if row.renamed.get(name, name) not in first))
+    try:
+        body = support_call(rewrite, row, trial, signature, signature.bind(trial, row.renamed))
+    except BindingError:
+        return None
+    names = [*first, *(keyword.arg or "" for keyword in trial.keywords)]
+    given = (signature.parameters.get(row.renamed.get(name, name)) for name in names)
+    defaults = [parameter.default if parameter else ast.Constant(None) for parameter in given]
+    start = next((place for place, default in enumerate(defaults) if default), len(names))
+    return _lambda(names, [_default(rewrite, default) for default in defaults[start:]], body)
+
+
+def _default(rewrite: Rewrite, node: ast.expr | None) -> ast.expr:
+    """A default as the support code spells it, where only a dtype is not a literal."""
+    if node is None or literal(node) is not NotLiteral:
+        return rewrite.code(node or "None")
+    return ast.Constant(ast.unparse(node).rpartition(".")[2])
+
+
+def _trial_call(positional: list[str], named: list[str]) -> ast.Call:
+    keywords = [ast.keyword(name, ast.Name(name)) for name in named]
+    return ast.Call(ast.Name("function"), [ast.Name(name) for name in positional], keywords)
+
+
+def _lambda(names: list[str], defaults: list[ast.expr], body: ast.expr) -> ast.Lambda:
+    return ast.Lambda(
+        ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, defaults), body
+    )
 
 
 _NODE_CLASSES = {
@@ -180,5 +227,4 @@ def _as_lambda(rewrite: Rewrite, row: Row, signature: Signature, everything: boo
         body = native_form(rewrite, row, Binding({p.name: names[p.name] for p in kept}))
     if body is None:
         return None
-    defaults = [rewrite.code(p.default) for p in kept if p.default]
-    return ast.Lambda(ast.arguments([], [ast.arg(p.name) for p in kept], None, [], [], None, defaults), body)
+    return _lambda([p.name for p in kept], [_default(rewrite, p.default) for p in kept if p.default], body)

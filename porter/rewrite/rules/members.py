@@ -128,10 +128,8 @@ def attribute(rewrite: Rewrite, node: ast.Attribute) -> ast.expr | None:
 
 def _may_be_variable(rewrite: Rewrite, node: ast.expr) -> bool:
     """torch answers None for a tensor's name, so an unknown value must not be asked directly."""
-    return isinstance(node, (ast.Name, ast.Subscript)) and any(
-        isinstance(inner, ast.Attribute) and inner.attr.endswith(("variables", "weights"))
-        for inner in rewrite.file.nodes
-    )
+    weights = ("variables", "weights", "kernel", "bias", "gamma", "beta", "embeddings")
+    return any(isinstance(n, ast.Attribute) and n.attr.endswith(weights) for n in rewrite.file.nodes)
 
 
 def _is_dimension(rewrite: Rewrite, node: ast.expr) -> bool:
@@ -200,6 +198,8 @@ def missing_member(rewrite: Rewrite, node: ast.Attribute) -> None:
     classes = [definition for definition in found if definition and isinstance(definition.node, ast.ClassDef)]
     if not classes or node.attr.startswith("__") or node.attr in rewrite.program.assigned_attributes:
         return
+    if any(isinstance(kind, SupportObject) and not kind.exact for kind in kinds):
+        return  # it may be of a subclass
     if not any(c.is_open or node.attr in c.members() or node.attr == "call" for c in classes):
         name = f"{min(c.name for c in classes)}.{node.attr}"
         rewrite.todo(node, name, f"{name} is not ported; rewrite this for {rewrite.target}")

@@ -13,10 +13,16 @@ from porter.rewrite.rules import rule
 @rule(ast.With)
 def tape_block(rewrite: Rewrite, node: ast.With) -> None:
     plan = rewrite.program.tapes.get(node.items[0].context_expr)
-    if plan is None or not plan.dropped:
+    if plan is None:
         return
-    rewrite.converted += 1
-    rewrite.replace_statement(node, node.body)
+    if plan.late_target and rewrite.target == "paddle":
+        message = (
+            "if the gradient's target is computed after this block, TensorFlow gives None and Paddle a number"
+        )
+        rewrite.note(node, "tf.GradientTape", message)
+    if plan.dropped:
+        rewrite.converted += 1
+        rewrite.replace_statement(node, node.body)
     for name in plan.detached:
         value = rewrite.facts.entries[node][name]
         plain = all(isinstance(k, Tensor) and not (k.nest or k.variable) for k in value)

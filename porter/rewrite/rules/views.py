@@ -14,11 +14,14 @@ _CONSUMERS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Attribute,
 
 @rule(ast.Call, ast.Subscript, turn=Turn.AROUND)
 def clone_kept_view(rewrite: Rewrite, node: ast.expr) -> None:
-    kinds, leaves = rewrite.value(node), rewrite.facts.leaves(node)
+    kinds = rewrite.value(node)
+    leaves = rewrite.facts.leaves(node) if rewrite.facts.row(node) else kinds
     if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load) or not any(
         t.view for t in only(leaves, Tensor)
     ):
         return
+    if isinstance(node, ast.Subscript) and not has(rewrite.value(node.value), Tensor):
+        return  # the list was copied when it was made
     if _is_used_at_once(rewrite, node):
         return
     if all(isinstance(kind, Tensor) and not kind.nest for kind in kinds):
@@ -30,9 +33,12 @@ def clone_kept_view(rewrite: Rewrite, node: ast.expr) -> None:
 def _is_used_at_once(rewrite: Rewrite, node: ast.AST) -> bool:
     parent = rewrite.parent(node)
     if isinstance(parent, (ast.keyword, ast.List, ast.Tuple, ast.Starred)):
-        return _is_used_at_once(rewrite, parent) and not isinstance(
-            rewrite.parent(parent), (ast.Subscript, ast.Expr)
-        )
+        holder = rewrite.parent(parent)
+        formats = isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Mod)
+        passed = isinstance(holder, (ast.Call, ast.keyword, ast.List, ast.Tuple))
+        return formats or (passed and _is_used_at_once(rewrite, parent))
+    if isinstance(parent, ast.Subscript) and not has(rewrite.value(node), Tensor):
+        return _is_used_at_once(rewrite, parent)  # an item of a list of views
     if not isinstance(parent, ast.Call):
         return isinstance(parent, (*_CONSUMERS, ast.AugAssign))
     callee = rewrite.value(parent.func)

@@ -30,3 +30,6 @@ class Unported:
 
     def as_decorator(self, function: Callable[..., Any]) -> Unported:
         return self
+
+    def make_decorator(self, *args: Any, **kwargs: Any) -> Callable[..., Unported]:
+        return self.as_decorator
