@@ -4,7 +4,9 @@ tf.data.Dataset:
   aliases: [tf.python.data.Dataset, tf.python.data.ops.dataset_ops.Dataset, tf.python.data.ops.dataset_ops.DatasetV2]
   support: data.Dataset
   samples:
-    - list(tf.data.Dataset.from_tensor_slices((real(5, 2), whole(5))).shuffle(3, seed=1).batch(2))
+    - |
+      tf.random.set_seed(2)
+      list(tf.data.Dataset.from_tensor_slices((real(5, 2), whole(5))).shuffle(3, seed=1).batch(2))
     - 'list(tf.data.Dataset.range(5).map(lambda x: tf.cast(x, tf.float32) * 2).batch(2).prefetch(1))'
 
 tf.data.AUTOTUNE:

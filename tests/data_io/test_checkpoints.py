@@ -243,3 +243,41 @@ def test_a_manager_keeps_the_same_files(ours, variable, tmp_path, monkeypatch):
         return [*seen, list(tf.train.checkpoints_iterator("saved", timeout=0))]
 
     assert run(ours, variable, "ours") == run(tensorflow, tensorflow.Variable, "theirs")
+
+
+KERAS_FILES = [
+    (2, "a.h5"),
+    (2, "a.weights.h5"),
+    (2, "a.keras"),
+    (3, "a.h5"),
+    (3, "a.weights.h5"),
+    (3, "a.keras"),
+]
+
+
+@pytest.mark.parametrize(("version", "name"), KERAS_FILES)
+def test_every_layer_family_loads_from_keras_files(ours, side, trained, tmp_path, monkeypatch, version, name):
+    monkeypatch.setattr(dialect, "KERAS", (version, 22))
+    path = str(tmp_path / name)
+    for kind in ("lazy", "functional"):
+        original, _, expected = trained(version, kind)
+        (original.save_weights if "weights" in name else original.save)(path)
+        model = getattr(models(ours.keras, "call" if side == "reference" else "forward"), kind)()
+        model(X)
+        model.load_weights(path)
+        assert_close([model(X)], [expected])
+        if "weights" not in name and kind == "lazy":
+            assert_close([ours.keras.models.load_model(path)(X)], [expected])
+        elif "weights" not in name:
+            with pytest.raises((ValueError, NotImplementedError), match="Lambda"):
+                ours.keras.models.load_model(path)
+
+
+def test_a_model_compiled_with_objects_loads(ours, tmp_path):
+    K, path = tensorflow.keras, str(tmp_path / "model.h5")
+    original = K.Sequential([K.Input((2,)), K.layers.Dense(2)])
+    original.compile("adam", K.losses.Huber(0.5), [K.metrics.MeanAbsoluteError()])
+    original.save(path)
+    x, y = X[0, 0], X[0, 1]
+    found = ours.keras.models.load_model(path).test_on_batch(x, y)
+    assert found == pytest.approx(original.test_on_batch(x, y), rel=1e-5)

@@ -12,6 +12,8 @@ from ..ops.sparse_tensor import SparseTensor
 from ..registry import api
 from .host import HOST, given
 
+function: Any
+
 api("tf.io.gfile.GFile")(files.GFile)
 for name, function in {
     "copy": files.copy_file,

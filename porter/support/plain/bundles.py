@@ -158,7 +158,9 @@ class BundleReader:
                 if self._shards
                 else self._read_old(name, key, path)
             )
-            place = [slice(e.start, e.start + e.length if e.HasField("length") else None) for e in extents]
+            place: Any = [
+                slice(e.start, e.start + e.length if e.HasField("length") else None) for e in extents
+            ]
             whole[(*place, ...)] = part.reshape(whole[(*place, ...)].shape)
             filled += part.size
         if filled != whole.size:

@@ -151,8 +151,8 @@ class MessageType:
         vars(self).update(nested)
 
     def __call__(self, **fields: Any) -> Any:
-        if self._kind.endswith("List") and hasattr(values := fields.get("value"), "tolist"):
-            fields["value"] = values.tolist()
+        if self._kind.endswith("List") and hasattr(fields.get("value"), "tolist"):
+            fields["value"] = fields["value"].tolist()
         return message(self._kind, **fields)
 
     def __getattr__(self, name: str) -> Any:

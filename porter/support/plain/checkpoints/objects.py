@@ -92,7 +92,7 @@ def _attributes(owner: Any) -> dict[str, Any]:
 def _layer_children(host: VariableHost, layer: Any) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if has_layer_list(layer) and dialect.KERAS >= (3,):
-        operations = [{}, *layer.layers]  # The first place is the input's.
+        operations: list[Any] = [{}, *layer.layers]  # The first place is the input's.
         if layer._layer_graph is not None:
             operations = [call.layer or {} for call in layer._layer_graph.steps]
         found = (

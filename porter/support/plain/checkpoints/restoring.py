@@ -133,7 +133,7 @@ class Restoration:
         if positional:
             yield from self._layer_pairs(owner, number)
         for name, stored in self.edges[number].items():
-            child = held.get(name)
+            child: Any = held.get(name)
             if child is None and (is_layer(owner) or is_optimizer(owner)):
                 child = held.get(name[1:] if name.startswith("_") else f"_{name}")
             if child is None or name in _UNUSED or (positional and _POSITIONAL.fullmatch(name)):
@@ -173,7 +173,8 @@ class Restoration:
 
     def _search(self, pending: list[tuple[Any, int]]) -> tuple[dict[int, Any], list[tuple[Any, int]]]:
         """Return the variables that have no value yet by node, and the other objects with their nodes."""
-        found, owners, seen = {}, [], set()
+        found: dict[int, Any] = {}
+        owners, seen = [], set()
         for owner, number in pending:
             if (id(owner), number) in seen:
                 continue

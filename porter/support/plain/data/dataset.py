@@ -225,7 +225,7 @@ class BaseDataset(Pipeline):
         size, stride = counts.positive(size, "size"), counts.positive(stride, "stride")
         shift, whole_only = size if shift is None else counts.positive(shift, "shift"), bool(drop_remainder)
 
-        def part(*values: Any) -> Self:
+        def part(*values: Any) -> Pipeline:
             return self._holding(values, lambda: TensorSpec(values[0].shape, values[0].dtype))
 
         return type(self)(

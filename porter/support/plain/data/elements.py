@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -30,7 +31,7 @@ def each(func: Callable[..., Any], first: Any, *others: Any) -> Any:
             raise TypeError(f"expected a structure of {len(first)} parts, but got {other!r}")
     if isinstance(first, Mapping):
         items = {key: each(func, value, *(other[key] for other in others)) for key, value in first.items()}
-        return type(first)(items) if type(first).__name__ == "OrderedDict" else items
+        return OrderedDict(items) if isinstance(first, OrderedDict) else items
     parts = [each(func, *values) for values in zip(first, *others)]
     return type(first)(*parts) if hasattr(first, "_fields") else tuple(parts)
 
@@ -129,7 +130,7 @@ def padded(host: Host, elements: Sequence[Any], shapes: Any, fillers: Any) -> An
         for row, array in enumerate(arrays):
             if any(found > size for found, size in zip(array.shape, sizes)):
                 raise InvalidArgumentError(f"cannot pad shape {array.shape} to the smaller shape {sizes}")
-            batch[(row, *map(slice, array.shape), ...)] = array
+            batch[row, ...][tuple(map(slice, array.shape))] = array
         return host.tensor(batch, first.dtype)
 
     first = elements[0]

@@ -19,7 +19,7 @@ _LARGEST_SEED = 2**31 - 1
 def philox(seed: int, seed2: int) -> Iterator[int]:
     """An endless stream of 32 bit numbers: Philox 4x32 with ten rounds."""
     for start in itertools.count(0, 1024):
-        counter = np.arange(start, start + 1024, dtype=np.uint64)
+        counter: Any = np.arange(start, start + 1024, dtype=np.uint64)
         a, b, c, d = counter & _LOW, counter >> 32, counter * 0 + (seed2 & _LOW), counter * 0 + (seed2 >> 32)
         low, high = seed & _LOW, seed >> 32
         for _ in range(10):

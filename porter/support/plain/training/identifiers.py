@@ -42,7 +42,9 @@ def found_by(
         if isinstance(config, str):
             return _named(config, known, kind, custom_objects)
         found = _named(identifier["class_name"], known, kind, custom_objects)
-        if "fn" in config:
+        if getattr(found, "_function", None):  # Keras 2 also names the function of a built-in class.
+            config = {key: value for key, value in config.items() if key != "fn"}
+        elif "fn" in config:
             config = {**config, "fn": found_by(config["fn"], known, kind, custom_objects)}
         return found.from_config(dict(config)) if hasattr(found, "from_config") else found
     if isinstance(identifier, str):
