@@ -77,9 +77,8 @@ class Alignment:
         table = defaultdict(list)
         for number, s in enumerate(self.port if is_port else self.source):
             place = {"id": number, "line": s.line, "column": s.column, "end": s.end}
-            table[s.path].append(
-                {**place, "slots": slots[s], "anchor": anchors.get(s), "writes": s.may_write}
-            )
+            habits = {"writes": s.may_write, "once": s.in_schedule}
+            table[s.path].append({**place, **habits, "slots": slots[s], "anchor": anchors.get(s)})
         return table
 
     def counterpart(self, side: str, path: str, line: int) -> tuple[str, int] | None:
@@ -116,4 +115,15 @@ def _matched(
                 options.append((best[place][0] + likeness, (*best[place][1], (first, second))))
             row.append(max(options, key=lambda option: option[0]))
         best = row
-    return list(best[-1][1])
+    taken = {statement for pair in best[-1][1] for statement in pair}
+    return [(_run_end(first, ours, taken), _run_end(second, theirs, taken)) for first, second in best[-1][1]]
+
+
+def _run_end(statement: Statement, group: Sequence[Statement], taken: set[Statement]) -> Statement:
+    """One side may take several lines for the other's one: `x = conv(x)`, then `x = relu(x)`."""
+    for following in group[group.index(statement) + 1 :]:
+        adjacent = (following.line, following.column) == (statement.end + 1, statement.column)
+        if following in taken or not (adjacent and following.names and following.names == statement.names):
+            break
+        statement = following
+    return statement

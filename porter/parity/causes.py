@@ -79,7 +79,7 @@ def cause_of(finding: dict[str, Any], code: str, port_code: str, whole_source: s
     if _EPSILON.search(both) and (small or _small_numbers(code) != _small_numbers(port_code)):
         return "Epsilon: its size or its place differs. Keras's normalisation uses 1e-3, the targets' 1e-5."
     if pattern == "scaled":
-        return f"Scale: the port's value is {amount:.4g} times the original's. Check constants, and sum against mean."
+        return f"Scale: the port's is {amount:.4g} times the original's. Check constants, and sum or mean."
     if pattern == "shifted":
         return f"Offset: the port's value is the original's plus {amount:.4g}. Check constants."
     return ""
@@ -91,9 +91,9 @@ def _small_numbers(code: str) -> list[float]:
 
 def _gradient_cause(pattern: str | None, amount: Any, port_code: str, both: str) -> str:
     if pattern == "constant":
-        return "A missing detach: TensorFlow treats this tensor as a constant, but the port's gradient enters it."
+        return "A missing detach: this is a constant to TensorFlow, but the port's gradient enters it."
     if pattern == "zero" or _CUTS.search(port_code):
-        return "A detached tensor: the port cuts the gradient here, by detach(), no_grad() or a trip through numpy."
+        return "A detached tensor: the port cuts the gradient here, by detach(), no_grad() or numpy."
     if "stop_gradient" in both:
         return "A missing detach: the original stops the gradient here."
     if pattern == "scaled":
@@ -116,7 +116,7 @@ def _update_cause(finding: dict[str, Any], both: str, whole_source: str) -> str:
         and re.search(r"apply|minimize|fit|step", both)
         and _ADAPTIVE.search(whole_source)
     ):
-        return "Epsilon or decay: the targets' adaptive optimizers place epsilon differently, and have other defaults."
+        return "Epsilon: the targets' adaptive optimizers put it elsewhere, and have other defaults."
     return ""
 
 

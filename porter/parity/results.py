@@ -33,7 +33,9 @@ class Ending:
     """How one side's run ended."""
 
     side: Literal["original", "port"]
-    how: Literal["finished", "stopped", "exited", "failed", "crashed", "lacking", "timeout", "not run"]
+    how: Literal[
+        "finished", "stopped", "exited", "failed", "crashed", "lacking", "unwatchable", "timeout", "not run"
+    ]
     message: str = ""
     path: str = ""
     line: int = 0
@@ -51,6 +53,7 @@ class Ending:
             "failed": "exited with an error",
             "crashed": "crashed",
             "lacking": "cannot run on the reference",
+            "unwatchable": "could not be watched, through a fault of porter's,",
             "timeout": "was still running at the time limit",
             "not run": "was not run",
         }[self.how]

@@ -31,6 +31,7 @@ class Statement:
     uses_tensorflow: bool
     is_literal: bool
     may_write: bool
+    in_schedule: bool  # optimizers differ in how often they call a schedule
 
     @property
     def words(self) -> set[str]:
@@ -39,6 +40,8 @@ class Statement:
 
 def statements_of(file: SourceFile, path: str) -> list[Statement]:
     lines, tensorflow = re.split(r"\r\n|\r|\n", file.text), _tensorflow_names(file)
+    classes = [node for node in file.nodes if isinstance(node, ast.ClassDef)]
+    schedules = [c for c in classes if any(ast.unparse(base).endswith("Schedule") for base in c.bases)]
     found = []
     for node, function in _walk(file.tree, ""):
         value = node.iter if isinstance(node, ast.For) else node.value
@@ -58,6 +61,7 @@ def statements_of(file: SourceFile, path: str) -> list[Statement]:
             uses_tensorflow=not read.isdisjoint(tensorflow),
             is_literal=not read,
             may_write=isinstance(node, (ast.Expr, ast.AugAssign)) or _has_subscript_target(node),
+            in_schedule=any(function.endswith(f".{schedule.name}.forward") for schedule in schedules),
         )
         found.append(statement)
     return found

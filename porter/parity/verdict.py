@@ -212,9 +212,7 @@ class Judge:
             notes.append(f"Both sides were stopped after {done} updates. Raise --steps to compare more.")
         notes += [f"{ending}." for ending in (original, port) if ending.how == "exited"]
         if unpaired := list(facts.get("unpaired", {}).values()):
-            notes.append(
-                f"No variable of the port was paired with {_some(unpaired)}, so their updates were not compared."
-            )
+            notes.append(f"The port has no variable for {_some(unpaired)}, whose updates were not compared.")
         if unlike := [_relative(place, self.original) for place in facts.get("unlike_prints", {}).values()]:
             lines = [f"{self.pairing.source.labels[name]}:{line}" for name, line in filter(None, unlike)]
             notes.append(

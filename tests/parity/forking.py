@@ -5,7 +5,7 @@ import multiprocessing
 from porter.parity.probe.program import main
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["torch", "paddle", "porter.tables", "porter.parity.probe.program"])
+_CONTEXT.set_forkserver_preload(["torch._dynamo", "paddle", "porter.parity.probe.program"])
 
 
 class Forked:

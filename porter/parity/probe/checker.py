@@ -17,6 +17,7 @@ from .watcher import Watcher
 from .weights import Weight, Weights
 
 KINK = 0.02  # the share of a gradient that one input on the other side of a kink can change
+_WITH_SLOT = ("value", "scheduled", "node")
 
 
 class Checker(Watcher):
@@ -31,7 +32,9 @@ class Checker(Watcher):
         self.order = 0  # how far into the original's trace the port has come
         self.stale: set[int] = set()  # variables whose old gradient was still there at a backward()
         self._unseen = {
-            key[:-1]: r for key, r in self.records.items() if key[0] in ("value", "layer", "node", "print")
+            key[:-1]: r
+            for key, r in self.records.items()
+            if key[0] in ("value", "scheduled", "layer", "node", "print")
         }
         self._recorded = set(self._unseen)
         totals = self.records.get(("counts",), {}).get("counts", ())
@@ -71,7 +74,7 @@ class Checker(Watcher):
 
     def observe(self, key: tuple[Any, ...], value: Any, place: Any) -> None:
         record = self._reach(key)
-        slot = key[1] if key[0] in ("value", "node") else None
+        slot = key[1] if key[0] in _WITH_SLOT else None
         if record is None:
             if key[:-1] not in self._recorded and (key[0] == "print" or self.framework.is_tensor(value)):
                 self.find(("extra", *key[:2]), "flow", self._now(), place, pattern="extra", slot=slot)
@@ -219,12 +222,12 @@ class Checker(Watcher):
             gradient = found[places[weight.number]] if weight.number in places else None
             expected, zeros = self.trace.array(record), np.zeros(weight.shape, np.float32)
             actual = zeros if gradient is None else weight.laid_out(self.framework.array(gradient))
-            if self._gradient_matches(record, weight, zeros if expected is None else expected, actual, place):
-                # Adam blows the noise of a gradient that should be zero up to a full step.
-                if gradient is not None and expected is not None and not self.ledger.diverged:
-                    given = self.framework.replaced(gradient, weight.own_layout(expected))
-                    weight.given_gradient = given is not None
-                    found[places[weight.number]] = gradient if given is None else given
+            self._compare_gradient(record, weight, zeros if expected is None else expected, actual, place)
+            # The port goes on with the original's gradient, since Adam blows noise up to a full step.
+            if gradient is not None and expected is not None and not self.ledger.diverged:
+                given = self.framework.replaced(gradient, weight.own_layout(expected))
+                weight.given_gradient = given is not None
+                found[places[weight.number]] = gradient if given is None else given
 
     def _gradient_excess(self, expected: np.ndarray, actual: np.ndarray, reach: float) -> float:
         """Gradients may all be tiny, so the absolute tolerance follows the largest one seen."""
@@ -237,9 +240,9 @@ class Checker(Watcher):
             largest(expected),
         )
 
-    def _gradient_matches(
+    def _compare_gradient(
         self, record: dict[str, Any], weight: Weight, expected: np.ndarray, actual: np.ndarray, place: Any
-    ) -> bool:
+    ) -> None:
         error = self._gradient_excess(expected, actual, self._largest_gradient)
         self.ledger.count("gradients", record, place, error, expected.size)
         identity = ("gradient", weight.number, *(record["place"] or ()))
@@ -256,7 +259,6 @@ class Checker(Watcher):
             finding["failures"] = finding.get("failures", 0) + 1
         if identity in self.ledger.findings:
             self.ledger.findings[identity]["checks"] = self._gradient_checks[identity]
-        return error <= 1 or bool(slight)
 
     def _examine(self, call: Gradient, weight: Weight) -> None:
         """Find the first tensor that has the right value, but depends on the variable in the wrong way."""
@@ -272,7 +274,7 @@ class Checker(Watcher):
                 if self._gradient_excess(expected, actual, noise) > 1:
                     facts = describe(expected, actual)
                     facts["pattern"] = facts["pattern"] if expected.any() else "constant"
-                    slot = key[1] if key[0] in ("value", "node") else None
+                    slot = key[1] if key[0] in _WITH_SLOT else None
                     self.find(("sensitivity", *key), "sensitivity", record, place, slot=slot, **facts)
         self.end("stopped")
 

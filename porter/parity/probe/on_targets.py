@@ -257,8 +257,8 @@ class Paddle(Target):
         return self.xp.to_tensor(np.array(array, order="C")).astype(dtype)
 
     def overwrite(self, variable: Any, array: np.ndarray) -> None:
-        with self.xp.no_grad():
-            self.xp.assign(self.like(array, variable), variable)
+        new = self.like(array, variable)  # it must outlive the handle that get_tensor gives
+        variable.get_tensor()._share_data_with(new.get_tensor())
 
     def changes(self, variable: Any) -> int:
         return variable.inplace_version

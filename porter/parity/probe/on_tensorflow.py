@@ -46,6 +46,7 @@ class TensorFlow(Framework):
             for op, name in _DRAWS.items():
                 function = re.sub(r"(?<!^)(?=[A-Z])", "_", op).lower()
                 wrap(_internal(f"ops.{module}"), function, self._drawing(name))
+        wrap(_internal("data.util.random_seed"), "get_seed", self._dataset_seeds)
         if not tf.executing_eagerly():
             return
         tf.config.experimental_run_functions_eagerly(True)
@@ -137,6 +138,12 @@ class TensorFlow(Framework):
             return tf.stop_gradient(result)
 
         return draw
+
+    def _dataset_seeds(self, original: Any, seed: Any) -> Any:
+        """An unseeded shuffle gets the two seeds that the port's draws."""
+        if seed is not None:
+            return original(seed)
+        return [self.tf.constant(x, "int64") for x in self.watcher.draw("integers", [2], 0, 2**31 - 1)]
 
     def _gradient(
         self, original: Any, tape: Any, target: Any, sources: Any, *args: Any, **kwargs: Any

@@ -87,10 +87,25 @@ def _run(job: dict[str, Any], watcher: Watcher, importer: Importer) -> NoReturn:
         watcher.end("failed" if failed else "exited", said, _users_frames(error, watcher))
     except BaseException as error:
         traceback.print_exc()
+        if _is_ours(error):
+            watcher.end("unwatchable", f"{type(error).__name__}: {error}", _users_frames(error, watcher))
         lacking = watcher.framework.lacks(error)
         said = str(error) if lacking else f"{type(error).__name__}: {error}"
         watcher.end("lacking" if lacking else "crashed", said, _users_frames(error, watcher))
     watcher.end("finished")
+
+
+def _is_ours(error: BaseException) -> bool:
+    """Whether comparing failed, which must not be held against the program."""
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    names = [code.co_name for code in codes if os.path.dirname(code.co_filename) == os.path.dirname(__file__)]
+    in_gradient = "differentiated" in names and names[-1] not in ("compute", "<lambda>")
+    return (
+        "after" in names
+        or "report" in names
+        or in_gradient
+        and "wrapped" not in names[names.index("differentiated") :]
+    )
 
 
 def _users_frames(error: BaseException, watcher: Watcher) -> list[tuple[str, int]]:

@@ -100,7 +100,10 @@ class Watcher:
         self._busy = True
         try:
             for (_, slot), value in zip(statement["slots"], values):
-                self.assigned(("value", slot), value, statement["place"])
+                if not statement["once"]:
+                    self.assigned(("value", slot), value, statement["place"])
+                elif self.gradients and not self.counts["scheduled", slot, self.gradients]:
+                    self.assigned(("scheduled", slot, self.gradients), value, statement["place"])
             text = "".join(self._printed.pop(number, ()))
             if text and statement["anchor"] is not None:
                 self.assigned(("print", statement["anchor"]), printed_numbers(text), statement["place"])

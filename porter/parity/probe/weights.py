@@ -102,7 +102,7 @@ class Weights:
         weight.changes = self.framework.changes(weight.variable)
 
     def first_use(self) -> None:
-        """The target's layers drew their own initial weights. Compare the distributions, then replace them."""
+        """The target's layers drew their own weights. Compare the distributions, then replace them."""
         self.settle()
         unused, self._unused = self._unused, []
         for weight in unused:
