@@ -62,6 +62,11 @@ tf.compat.v1.sparse.SparseTensor:
   support: v1.values.SparseTensorV1
   tested_in: tests/graph/test_programs.py
 
+tf.compat.v1.IndexedSlices:
+  returns: Tensors
+  support: v1.values.IndexedSlicesV1
+  tested_in: tests/graph/test_programs.py
+
 tf.compat.v1.TensorArray:
   support: v1.values.TensorArrayV1
   tested_in: tests/graph/test_programs.py

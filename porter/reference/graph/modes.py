@@ -12,10 +12,11 @@ import numpy as np
 from porter.support.plain import dialect
 from porter.support.plain.graph.control import trace
 from porter.support.plain.graph.graphs import Graph
+from porter.support.plain.graph.layers import call_layer
 from porter.support.plain.graph.state import SHARED
 from porter.support.plain.shapes import TensorShape
 
-from ..core import Tensor, Variable, dtypes, gradients, paused, tensor
+from ..core import IndexedSlices, Tensor, Variable, dtypes, gradients, paused, tensor
 from ..core.recording import OPEN
 from ..draws import draw_integers
 from ..keras.initializers_v1 import GlorotUniformV1
@@ -56,7 +57,9 @@ GRAPH_BACKEND = replace(
     gradient=_gradient,
     default_initializer=GlorotUniformV1(),
     draw_seed=lambda: int(draw_integers([1], 0, 2**31 - 1, dtypes.int64)),
+    slices=IndexedSlices,
     trace=trace,
+    call_layer=call_layer,
     package=__package__,
 )
 

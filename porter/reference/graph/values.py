@@ -11,7 +11,7 @@ from porter.support.plain.graph.nodes import Node
 from porter.support.plain.graph.objects import Deferring, EitherVariable, sparse_input
 from porter.support.plain.graph.variables import VariableNode
 
-from ..core import Tensor, Variable
+from ..core import IndexedSlices, Tensor, Variable
 from ..data.datasets import Dataset
 from ..ops.control_flow import TensorArray
 from ..ops.sparse_tensor import SparseTensor
@@ -40,6 +40,11 @@ class VariableV1(VariableNode, metaclass=EitherVariable):
 @api("tf.compat.v1.sparse.SparseTensor")
 class SparseTensorV1(SparseTensor, metaclass=Deferring):
     pass
+
+
+@api("tf.compat.v1.IndexedSlices")
+class IndexedSlicesV1(metaclass=Deferring):
+    stands_for = IndexedSlices
 
 
 @api("tf.compat.v1.TensorArray")

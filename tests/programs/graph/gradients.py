@@ -38,8 +38,13 @@ attacked = x + 0.1 * tf.stop_gradient(tf.sign(tf.gradients(tf.nn.softmax(h)[:, 0
 show("adversarial", *sess.run(tf.gradients(tf.matmul(attacked, w) ** 2, w), feed))
 
 table = tf.Variable(rng.randn(5, 2).astype("float32"))
-sparse = sess.run(tf.gradients(tf.nn.embedding_lookup(table, [3, 1, 3]) * frozen, table)[0], {table: np.ones((5, 2))})
+sess.run(table.initializer)
+sparse = sess.run(tf.gradients(tf.nn.embedding_lookup(table, [3, 1, 3]) * frozen, table)[0])
 show("slices", sparse.values, sparse.indices)
+rows, dense = tf.gradients(tf.gather(table, [3, 1, 3]) @ w, [table, w])
+(clipped, _), _ = tf.clip_by_global_norm([rows, dense], 0.5)
+print([isinstance(g, tf.IndexedSlices) for g in (rows, dense, clipped, tf.convert_to_tensor(rows))])
+show("rebuilt", sess.run(tf.convert_to_tensor(tf.IndexedSlices(rows.values * 2, rows.indices, rows.dense_shape))))
 
 
 @tf.custom_gradient

@@ -14,6 +14,7 @@ from ..gradients import gradient
 from ..higher_order import differentiable_form
 from ..keras.initializers_v1 import GlorotUniformV1
 from ..native import Tensor, xp
+from ..slices import IndexedSlices
 
 
 def _gradient(ys: list[Tensor], xs: list[Tensor], seeds: list[Any], keep: bool, differentiable: bool) -> Any:
@@ -33,6 +34,7 @@ GRAPH_BACKEND = replace(
     gradient=_gradient,
     default_initializer=_default_initializer,
     draw_seed=_draw_seed,
+    slices=IndexedSlices,
     trace=trace,
     call_layer=call_layer,
     package=__package__,

@@ -35,6 +35,7 @@ class Backend:
     # function -> the same op, in a form whose gradient can be differentiated
     differentiable_form: Any = None
     call_layer: Any = None  # (Keras layer, args, kwargs) -> nodes
+    slices: Any = None  # the class of sparse gradients
     draw_seed: Any = None
     trace: Any = None  # (an eager branch or loop, *its arguments) -> nodes
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,9 @@ import numpy as np
 from .backend import Backend
 from .graphs import get_default_graph
 from .nodes import Node, as_node, part_of
-from .records import between
+from .records import between, gradient_edges
 from .state import is_building
+from .statics import Static, declared
 
 
 class AggregationMethod:
@@ -37,6 +40,21 @@ def _is_real(node: Node) -> bool:
         return True
     name = node.backend.dtype_name(node.dtype)
     return "float" in name or "complex" in name
+
+
+def _gathers_rows(node: Node) -> bool:
+    if node.kind.removesuffix("_v1") == "embedding_lookup":
+        return True
+    axes = (*node.args[2:], node.kwargs.get("axis"), node.kwargs.get("batch_dims"))
+    return node.kind == "gather" and not any(axes)
+
+
+def _as_slices(backend: Backend, static: Static) -> Static:
+    def slices(dense: Any, side: int) -> Any:
+        rows = np.zeros(2 + side, np.int64)
+        return backend.slices(np.asarray(backend.to_numpy(dense[:1]))[rows], rows, list(dense.shape))
+
+    return declared(static.shape, static.dtype, slices)
 
 
 def gradients(
@@ -72,9 +90,15 @@ def gradients(
         backend, (connected, starts) = targets[0].backend, zip(*pairs)
         node = Node(backend, _differentiate, (backend, len(pairs), *connected, *starts, *sources), kind=name)
         node.sources = tuple(sources)
+        readers = defaultdict(list)
+        for reader in passed:
+            for read in gradient_edges(reader):
+                readers[read].append(reader)
         for place, source in enumerate(sources):
             found[source] = part_of(node, place)
             found[source].like = (source,)
+            if source.is_variable and readers[source] and all(map(_gathers_rows, readers[source])):
+                found[source].derive = partial(_as_slices, backend)
     if unconnected_gradients == "zero":
         return [found[x] if x in found else Node(x.backend, _zeros, (x.backend, x)) for x in wanted]
     return [found.get(x) for x in wanted]  # type: ignore[misc]

@@ -84,10 +84,8 @@ class Node(Record):
 
     def defer(self, function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         """Record a call that has this node among its arguments. A subclass may take over all of them."""
-        if hasattr(function, "trainable_weights") and not self.symbolic:
-            from .layers import call_layer  # it builds on this module
-
-            return call_layer(function, args, kwargs)
+        if self.backend.call_layer and hasattr(function, "trainable_weights"):
+            return self.backend.call_layer(function, args, kwargs)
         return unpack(defer(self.backend, function, args, kwargs), strict=True)
 
     def eval(self, feed_dict: Any = None, session: Any = None) -> Any:

@@ -1,4 +1,4 @@
-"""Values that are not dense tensors, as nodes: sparse tensors and tensor arrays."""
+"""Values that are not dense tensors, as nodes: sparse tensors, slices and tensor arrays."""
 
 from __future__ import annotations
 
@@ -15,16 +15,17 @@ from .statics import declared, sample_of
 
 
 class Deferring(type):
-    """Makes a class stand for its base: while a graph is built, a call gives the node of an instance."""
+    """Makes a class stand for its base, or `stands_for`. In a graph, a call gives an instance's node."""
+
+    def _stood_for(cls) -> Any:
+        return vars(cls).get("stands_for") or cls.__bases__[0]
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
-        return (
-            record(cls.__bases__[0], *args, **kwargs) if is_building() else cls.__bases__[0](*args, **kwargs)
-        )
+        kind = cls._stood_for()
+        return record(kind, *args, **kwargs) if is_building() else kind(*args, **kwargs)
 
     def __instancecheck__(cls, value: Any) -> bool:
-        is_object = isinstance(value, Node) and value.holds_object()
-        return isinstance(sample_of(value) if is_object else value, cls.__bases__[0])
+        return isinstance(sample_of(value) if isinstance(value, Node) else value, cls._stood_for())
 
 
 class EitherVariable(type):
@@ -61,7 +62,7 @@ def sparse_input(make: Callable[..., Any], dtype: Any, shape: Any, name: str | N
             indices, backend.tensor(np.asarray(values, kind), dtype), np.asarray(dense_shape, np.int64)
         )
 
-    def sparse_sample(dense: Any) -> Any:
+    def sparse_sample(dense: Any, side: int) -> Any:
         array = np.asarray(backend.to_numpy(dense))
         return convert_feed(
             (np.argwhere(np.ones(array.shape))[: array.size // 2], array.flat[: array.size // 2], array.shape)

@@ -69,6 +69,7 @@ class Session:
         if target:
             raise NotImplementedError("a session on a server is not ported: use the target's distributed API")
         self.graph: Graph = graph or get_default_graph()
+        self.graph_def = self.graph  # old programs hand this to a FileWriter
         self.values: dict[Any, Any] = {}  # of variables
         self.resources: dict[Any, Any] = {}  # the state of optimizers, iterators and queues
         self._plans: dict[Any, Plan] = {}

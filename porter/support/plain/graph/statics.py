@@ -38,7 +38,7 @@ class Blank:
 
     shape: tuple[int, ...]
     dtype: Any
-    make: Callable[[Any], Any] | None = None  # turns the dense tensor into the sparse one that is meant
+    make: Callable[[Any, int], Any] | None = None  # of the dense tensor and the side: the sparse one meant
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Static:
         return [sampled(*pair) for pair in zip(*map(nest.flatten, self.samples))]
 
 
-def declared(shape: Any, dtype: Any, make: Callable[[Any], Any] | None = None) -> Static:
+def declared(shape: Any, dtype: Any, make: Callable[[Any, int], Any] | None = None) -> Static:
     shape = TensorShape(shape)
 
     def sample(side: int) -> Blank:
@@ -139,7 +139,7 @@ def _made_up(backend: Backend, blank: Any, side: int, index: int | None) -> Any:
     if "float" in name and data.ndim > 1 and data.shape[-1] == data.shape[-2] > 1:
         data = data + data.shape[-1] * np.eye(data.shape[-1], dtype=data.dtype)  # positive definite
     dense = backend.tensor(data, blank.dtype)
-    return blank.make(dense) if blank.make else dense
+    return blank.make(dense, side) if blank.make else dense
 
 
 def _attempt(node: Record, samples: Sequence[Any], side: int) -> Any:
@@ -148,7 +148,11 @@ def _attempt(node: Record, samples: Sequence[Any], side: int) -> Any:
     known = not blanks or node.kind in _SHAPE_READERS
 
     def summary(value: Any) -> Any:
-        if not backend.is_tensor(value) or (known and math.prod(value.shape) <= _LARGEST_KEPT):
+        if (
+            not backend.is_tensor(value)
+            or hasattr(value, "dense_shape")
+            or (known and math.prod(value.shape) <= _LARGEST_KEPT)
+        ):
             return value
         return Blank(tuple(value.shape), value.dtype)
 
@@ -174,6 +178,19 @@ def _attempt(node: Record, samples: Sequence[Any], side: int) -> Any:
     return run(None)
 
 
+def _most_unknown(statics: list[Static]) -> int:
+    return max((static.shape.count(None) for static in statics), default=0)
+
+
+def _enlarged(static: Static) -> Any:
+    if not isinstance(sample := static.samples[1], Blank) or static.shape.rank is None:
+        return sample
+    sizes = zip(static.shape, sample.shape)
+    return replace(
+        sample, shape=tuple(size * 8 if known is None and size < 8 else size for known, size in sizes)
+    )
+
+
 def _probed(node: Record) -> Static:
     statics = [item.static for item in node.inputs]
     failure = next((static.error for static in statics if static.error), None)
@@ -183,6 +200,11 @@ def _probed(node: Record) -> Static:
         node.blame(error)
         unknown = declared(None, statics[0].dtype if statics else None)
         return _searched(node, statics) or replace(unknown, error=failure or error)
+    if isinstance(result.samples[1], Blank) and result.shape.count(None) < _most_unknown(statics):
+        with suppress(Exception):  # a stride may have made two small sizes equal
+            larger = _attempt(node, [_enlarged(static) for static in statics], 1)
+            if common_shape(larger.shape, result.shape) != result.shape:
+                result = sampled(result.samples[0], larger)
     if result.shape == () and any(static.shape.rank is None and static.dtype for static in statics):
         return replace(result, shape=TensorShape(None), error=failure)
     return result

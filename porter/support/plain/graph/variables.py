@@ -107,7 +107,7 @@ class VariableNode(Node):
     ) -> Node:
         """Record a call that changes this variable in place, and has it among its arguments."""
         if kind == "assign":
-            return self.assign(*[item for item in args if item is not self][:2], **_without(kwargs, self))
+            return self.assign(*[item for item in args if item is not self][:1], **_without(kwargs, self))
 
         def update(args: Any, kwargs: Any) -> Any:
             function(*args, **kwargs)
