@@ -24,6 +24,7 @@ from porter.analysis.kinds import (
     Op,
     Python,
     Returning,
+    SupportObject,
     Tape,
     Tensor,
     Tuple,
@@ -213,7 +214,20 @@ def _variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: A
     dtype = given.get("dtype", NONE)
     dtypes = named_dtypes(dtype) | (shared_dtypes(frame.heap, [initial]) if dtype & NONE else set())
     traced = site if frame.facts.traces_flows else None
-    return frozenset(Tensor(name, variable=True, site=traced) for name in dtypes)
+    return frozenset(
+        Tensor(name, variable=True, node=frame.facts.dialect.graph, site=traced) for name in dtypes
+    )
+
+
+def _get_variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    initializer = given.get("initializer", NONE)
+    makers = frozenset(k for k in initializer if isinstance(k, (Function, SupportObject, Op)) or k in NONE)
+    for function in only(makers, Function):
+        functions.call(frame, site, function, annotations.for_required(function, UNKNOWN))
+    for function in only(given.get("regularizer", NONE), Function):
+        functions.call(frame, site, function, annotations.for_required(function, frame.derive(site, [""])))
+    made = frame.derive(site, ["float"]) if makers else NOTHING
+    return _variable(frame, site, given | {"initial_value": initializer - makers | made}, arguments)
 
 
 def _function(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
@@ -306,6 +320,8 @@ def _like_sources(
 
 _SPECIAL = {
     "tf.Variable": _variable,
+    "tf.compat.v1.Variable": _variable,
+    "tf.compat.v1.get_variable": _get_variable,
     "tf.function": _function,
     "tf.custom_gradient": _custom_gradient,
     "tf.GradientTape": lambda frame, site, given, arguments: one(Tape(site)),

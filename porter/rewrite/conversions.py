@@ -50,7 +50,7 @@ def is_tensor_list(rewrite: Rewrite, node: ast.AST) -> bool:
 def may_be_sparse(rewrite: Rewrite, node: ast.AST) -> bool:
     """Whether a value may be a gradient that TensorFlow would hold as IndexedSlices."""
     plain = is_all(rewrite.value(node), Tensor, Array, Python) and not any(
-        tensor.gradient for tensor in only(rewrite.value(node), Tensor)
+        tensor.gradient or (tensor.node and tensor.nest) for tensor in only(rewrite.value(node), Tensor)
     )
     return not plain and rewrite.program.has_sparse_gradients
 

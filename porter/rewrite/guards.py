@@ -97,7 +97,11 @@ class Guard:
             return self._has_dtype(test.removeprefix("is_"), argument, role)
         if test == "is_variable":
             variables = [isinstance(kind, Tensor) and kind.variable for kind in value]
-            return True if all(variables) else NotLiteral if any(variables) or has(value, Unknown) else False
+            # What a collection or a layer of a graph gives may be a variable.
+            possible = (
+                any(variables) or has(value, Unknown) or any(t.node and t.nest for t in only(value, Tensor))
+            )
+            return True if all(variables) else NotLiteral if possible else False
         proved = {
             "is_number": is_number(value, ("int", "float")),
             "is_index": is_number(value, ("int",)),

@@ -69,7 +69,7 @@ def identity_n(input: Any) -> list[Tensor]:
 
 @api("tf.is_tensor", defer=False)
 def is_tensor_like(x: Any) -> bool:
-    return isinstance(x, (Operators, SparseTensor))
+    return isinstance(x, (Operators, SparseTensor)) or hasattr(x, "as_node")
 
 
 @api("tf.cast")

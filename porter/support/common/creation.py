@@ -20,7 +20,7 @@ def convert_to_tensor(value: TensorLike, dtype: DTypeLike = None, dtype_hint: DT
     # A hint holds only if it loses no fraction.
     if hinted and (is_floating(dtype_hint) or is_complex(dtype_hint) or is_integer(found.dtype)):
         return tensor(value, dtype_hint)
-    return found.clone() if is_variable(found) else found
+    return found.clone() if is_variable(found) or hasattr(found, "dense_shape") else found  # no sparse rows
 
 
 def constant(value: TensorLike, dtype: DTypeLike = None, shape: IntsLike = None) -> Tensor:
