@@ -140,7 +140,8 @@ class Restoration:
                 continue
             growing = type(child) in (list, dict) and len(child) < len(self.edges[stored])
             if growing and not is_layer(owner) and getattr(owner, "__dict__", {}).get(name) is child:
-                child = vars(owner)[name] = (_WatchedList if type(child) is list else _WatchedDict)(child)
+                watched: Any = _WatchedList if type(child) is list else _WatchedDict
+                child = vars(owner)[name] = watched(child)
                 child.changed = resume
             yield child, stored
 
