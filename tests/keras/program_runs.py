@@ -6,7 +6,6 @@ import functools
 import importlib
 import io
 import re
-import sys
 import warnings
 
 import pytest
@@ -15,6 +14,7 @@ import porter
 from porter.reference import namespace
 from porter.support.plain import dialect
 from porter.support.plain.keras import settings
+from tests import live
 
 SIDES = ["reference", "torch", "paddle"]
 VERSIONS = {2: (2, 22), 3: (3, 16)}
@@ -61,27 +61,20 @@ def on_reference(code, version, **given):
         return _run(code, _serving(roots), given)
 
 
-def on_target(code, version, target, folder, **given):
-    package = f"support_{re.sub(r'[^a-z0-9]', '_', folder.name.lower())}"
-    (folder / "source.py").write_text(code)
-    keras = ".".join(map(str, VERSIONS[version]))
-    done = porter.convert(
-        folder / "source.py", target, folder / "port.py", force=True, support_package=package, keras=keras
-    )
-    assert "TODO(porter)" not in (ported := (folder / "port.py").read_text()), done
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(folder)
-        try:
-            return _run(ported, __import__, given)
-        finally:
-            for name in [name for name in sys.modules if name.partition(".")[0] == package]:
-                del sys.modules[name]
+@functools.cache
+def _port(code, version, target):
+    port = porter.convert_source(code, target, keras=".".join(map(str, VERSIONS[version])))
+    assert not port.todos, port.todos
+    return port
 
 
-def on_side(side, code, version, folder, **given):
+def on_side(side, code, version, **given):
     if side == "reference":
         return on_reference(code, version, **given)
-    return on_target(code, version, side, folder, **given)
+    port = _port(code, version, side)
+    live.install_support(side, port.needs)
+    with as_keras(version):
+        return _run(port.code, __import__, given)
 
 
 def assert_same_output(found, expected):

@@ -18,6 +18,6 @@ def expected(name, version):
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize("version", [2, 3])
 @pytest.mark.parametrize("name", ["layers", "functional", "fitting", "steps"])
-def test_program(name, version, side, tmp_path):
-    found = on_side(side, (PROGRAMS / f"{name}.py").read_text(), version, tmp_path)
+def test_program(name, version, side):
+    found = on_side(side, (PROGRAMS / f"{name}.py").read_text(), version)
     assert_same_output(found, expected(name, version))

@@ -25,17 +25,15 @@ def written(tmp_path_factory):
 
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize("version", [2, 3])
-def test_reads_the_files_of_keras(written, version, side, tmp_path):
+def test_reads_the_files_of_keras(written, version, side):
     folder, expected = written(version)
-    assert_same_output(on_side(side, PROGRAM, version, tmp_path, FOLDER=folder, WRITING=False), expected)
+    assert_same_output(on_side(side, PROGRAM, version, FOLDER=folder, WRITING=False), expected)
 
 
 @pytest.mark.parametrize(("version", "side"), [(2, "torch"), (3, "paddle")])
 def test_reads_its_own_files(written, version, side, tmp_path):
     expected = written(version)[1]
-    assert_same_output(
-        on_side(side, PROGRAM, version, tmp_path, FOLDER=str(tmp_path), WRITING=True), expected
-    )
+    assert_same_output(on_side(side, PROGRAM, version, FOLDER=str(tmp_path), WRITING=True), expected)
     assert_same_output(on_reference(PROGRAM, version, FOLDER=str(tmp_path), WRITING=False), expected)
 
 
@@ -89,4 +87,4 @@ model.save(PATH)
 data = np.ones((1, 3))
 print(np.array_equal(keras.models.load_model(PATH)(data).numpy(), model(data).numpy()))
 """
-    assert on_side("torch", code, 2, tmp_path, PATH=str(tmp_path / "saved")) == "True\n"
+    assert on_side("torch", code, 2, PATH=str(tmp_path / "saved")) == "True\n"

@@ -34,7 +34,7 @@ class ReferenceHost:
         return P.cast(value, dtype) if dtype and is_tensor(value) else tensor(value, dtype)
 
     def zeros(self, shape: Sequence[int], dtype: str) -> Tensor:
-        return Tensor(np.zeros(shape, as_dtype(dtype).numpy))
+        return Tensor(np.full(shape, b"" if dtype == "string" else 0, as_dtype(dtype).numpy))
 
     def numpy(self, value: Any) -> Any:
         return array(value).copy()[()]

@@ -10,6 +10,7 @@ import tensorflow as tf
 import keras
 from keras import layers
 
+FOLDER, WRITING = globals()["FOLDER"], globals()["WRITING"]
 KERAS3 = keras.__version__.startswith("3")
 rng = np.random.RandomState(4)
 ids, images, target = rng.randint(5, size=(3, 4)), rng.randn(3, 4, 4, 2), rng.randn(3, 2)
@@ -119,6 +120,6 @@ for name in ("trained.keras", "trained.h5"):
         model = keras.models.load_model(path(name), custom_objects=custom)
     show(name, model.train_on_batch(ids * 1.0, target), model.get_weights()[-1])
 
-twin = keras.models.model_from_json(model.to_json())
+twin = keras.models.model_from_json(model.to_json(), custom_objects=custom)
 twin.set_weights(model.get_weights())
 show("json", twin(ids * 1.0))

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
+import numpy as np
+
 from ...plain.keras.calls import map_leaves, mask_of, set_mask
 from ..dtypes import as_dtype, is_floating, name_of_dtype
 from ..kinds import Tensors
@@ -37,6 +39,8 @@ class TargetHost:
         return isinstance(value, BaseModule)
 
     def zeros(self, shape: Sequence[int], dtype: str) -> Tensor:
+        if dtype == "string":
+            return tensor(np.full(shape, b"", object))
         return xp.zeros(list(shape), dtype=as_dtype(dtype))
 
     def new_weight(

@@ -44,6 +44,9 @@ class LayerState:
         self.calls: list[Any] = []  # on symbolic tensors
         self.owner: Any = None  # the Sequential that can make such a call when one is asked for
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "losses": []}  # tensors with a history cannot be copied
+
 
 def unique(items: Iterable[Any]) -> list[Any]:
     return list({id(item): item for item in items}.values())

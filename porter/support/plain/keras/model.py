@@ -21,6 +21,13 @@ from .summary import summary_lines
 from .symbolic import Call, InputLayerLogic, KerasTensor
 
 
+class SomeLayer(LayerLogic):
+    """In an annotation: a layer of any class, which may have any attribute."""
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name)
+
+
 class ModelLogic(LoopLogic):
     """Comes before the host's Layer among the bases of its Model."""
 
@@ -129,10 +136,10 @@ class ModelLogic(LoopLogic):
         vars(self)["outputs"] = value
 
     @property
-    def layers(self) -> list[LayerLogic]:
+    def layers(self) -> list[SomeLayer]:
         return self._sublayers()
 
-    def get_layer(self, name: str | None = None, index: int | None = None) -> LayerLogic:
+    def get_layer(self, name: str | None = None, index: int | None = None) -> SomeLayer:
         layers = self.layers
         if (name is None) == (index is None):
             raise ValueError("give either a layer's name or its index")
@@ -243,7 +250,7 @@ class SequentialLogic(ModelLogic):
         if self._entry is not None:
             self._connect()
 
-    def pop(self, rebuild: bool = True) -> LayerLogic:
+    def pop(self, rebuild: bool = True) -> SomeLayer:
         if not self._layers:
             raise TypeError("the model has no layers")
         layer = self._layers.pop()

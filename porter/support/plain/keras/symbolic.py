@@ -30,7 +30,7 @@ class Call:
 
     @property
     def kind(self) -> str:
-        return getattr(self.function, "__name__", "op").strip("_")
+        return getattr(getattr(self.function, "func", self.function), "__name__", "op").strip("_")
 
     @property
     def layer(self) -> Any:
