@@ -16,7 +16,7 @@ $(BIN)/python:
 
 demo: .venv/demo.stamp
 	$(BIN)/porter convert samples/softmax_regression/tensorflow --to torch -o build/demo --force
-	cd build/demo && ../../$(BIN)/python main.py
+	$(BIN)/porter parity samples/softmax_regression/tensorflow --to torch --port build/demo --report build/report.html
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

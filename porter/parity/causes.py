@@ -57,7 +57,7 @@ def detail_of(finding: dict[str, Any]) -> str:
 
 
 def cause_of(finding: dict[str, Any], code: str, port_code: str, whole_source: str) -> str:
-    kind, pattern, amount = finding["kind"], finding.get("pattern"), finding.get("amount")
+    kind, pattern, amount = finding["kind"], finding.get("pattern"), finding.get("amount", 0.0)
     both = f"{code}\n{port_code}"
     if kind in ("gradient", "sensitivity"):
         return _gradient_cause(pattern, amount, port_code, both)
@@ -122,4 +122,4 @@ def _update_cause(finding: dict[str, Any], both: str, whole_source: str) -> str:
 
 def optimizer_cause(finding: dict[str, Any]) -> str:
     topic = {"learning_rate": "Learning rate", "epsilon": "Epsilon"}.get(finding["name"], "Optimizer setting")
-    return f"{topic}: `{finding['name']}` is {finding['expected']} in the original, {finding['actual']} in the port."
+    return f"{topic}: `{finding['name']}` is {detail_of(finding)}."

@@ -35,7 +35,9 @@ class Side:
 
     def __init__(self, python: str, job: dict[str, Any], folder: Path) -> None:
         names = ("log", "status", "stacks", "start_signal")
-        self.job = job | {name: str(folder / name) for name in names} | {"parent": os.getpid()}
+        self.job: dict[str, Any] = (
+            job | {name: str(folder / name) for name in names} | {"parent": os.getpid()}
+        )
         (folder / "job.json").write_text(json.dumps(self.job), "utf-8")
         self._process = start(python, folder / "job.json", job["environment"], folder / "log")
 

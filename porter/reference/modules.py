@@ -11,7 +11,9 @@ from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from typing import Any
 
+from porter.support.plain.graph.state import is_building
 from porter.tables import Row, load_table
+from porter.tables.twins import GRAPH_TWINS, for_mode, short_name
 
 from . import registry
 
@@ -122,7 +124,7 @@ class Namespace(types.ModuleType):
             raise AttributeError(member)
         spelled = f"{self.__name__}.{member}"
         name = load_table().canonical(spelled, self.__v1)
-        entry, row = find(name, self.__keras3)
+        entry, row = find(for_mode(name, True) if is_building() else name, self.__keras3)
         if entry is None:
             if not _is_namespace(name):
                 raise _MissingAttribute(_missing(name, row))
@@ -131,7 +133,8 @@ class Namespace(types.ModuleType):
             return entry.value()
         else:
             value = _served(entry.name, row) if inspect.isfunction(entry.value) else entry.value
-        setattr(self, member, value)
+        if short_name(name) not in GRAPH_TWINS:
+            setattr(self, member, value)
         return value
 
 

@@ -57,7 +57,7 @@ def side_by_side(text: str, port_text: str, pairs: Iterable[tuple[int, int]]) ->
         first = 1 if a and a < len(ours) and b < len(theirs) else 0
         rows += [Row(ours[a], theirs[b])] if first else []
         left, right = ours[a + first : next_a], theirs[b + first : next_b]
-        texts = ([cell.text.strip() for cell in cells] for cells in (left, right))
-        for _, i, next_i, j, next_j in difflib.SequenceMatcher(None, *texts).get_opcodes():
+        texts = [[cell.text.strip() for cell in cells] for cells in (left, right)]
+        for _, i, next_i, j, next_j in difflib.SequenceMatcher(None, texts[0], texts[1]).get_opcodes():
             rows += itertools.starmap(Row, itertools.zip_longest(left[i:next_i], right[j:next_j]))
     return rows

@@ -302,7 +302,7 @@ class Checker(Watcher):
                 return
             differs = True
         else:
-            comparable = name == record["name"] and parameters and record["parameters"]
+            comparable = name == record["name"] and bool(parameters and record["parameters"])
             differs = comparable and not np.allclose(
                 parameters, record["parameters"], self.job["rtol"], 1e-12
             )

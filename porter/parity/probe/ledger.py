@@ -17,6 +17,7 @@ class Ledger:
         self.findings: dict[Any, dict[str, Any]] = {}
         self.notes: dict[str, Any] = {}
         self.diverged = False
+        self._last_clean_step = float("inf")  # later errors are consequences, which would colour every line
 
     def count(self, what: str, record: dict[str, Any], port: Any, excess: float, elements: int) -> None:
         """Note one comparison. Its error is on the scale on which `rtol` is the limit."""
@@ -25,7 +26,7 @@ class Ledger:
         self.elements += elements
         self.steps[record["step"]] = max(self.steps.get(record["step"], 0.0), error)
         for side, place in (("source", record["place"]), ("port", port)):
-            if place:
+            if place and record["step"] <= self._last_clean_step:
                 line = self.lines.setdefault((side, *place), [0, 0.0])
                 line[:] = line[0] + 1, max(line[1], error)
 
@@ -34,7 +35,8 @@ class Ledger:
     ) -> dict[str, Any]:
         """Keep the first finding of each identity. A `doubt` says why it may turn out to be no fault."""
         place = {"order": record["order"], "step": record["step"], "source": record["place"], "port": port}
-        self.diverged = self.diverged or not facts.get("doubt")
+        if not (self.diverged or facts.get("doubt")):
+            self.diverged, self._last_clean_step = True, record["step"]
         known = self.findings.get(identity)
         if known is not None and known.get("doubt") and not facts.get("doubt"):
             known["doubt"] = ""

@@ -91,7 +91,7 @@ class Target(Framework):
         return draw
 
     def _dropout(self, original: Any, *args: Any, **kwargs: Any) -> Any:
-        given = {**dict(zip(self.dropout_parameters, args)), **kwargs}
+        given: Any = {**dict(zip(self.dropout_parameters, args)), **kwargs}
         x, rate = given.get("input", given.get("x")), given.get("p", 0.5)
         usual = given.get("axis") is None and given.get("mode", "upscale_in_train") == "upscale_in_train"
         if not (usual and given.get("training", True) and 0 < rate < 1) or self.draws_are_made_up():
@@ -173,7 +173,7 @@ class Target(Framework):
 
 
 def _bounds(*args: Any, low: Any = None, high: Any = None, **others: Any) -> tuple[int, int]:
-    numbers = [x for x in (*args[:2], low, high) if isinstance(x, (int, np.integer))]
+    numbers = [int(x) for x in (*args[:2], low, high) if isinstance(x, (int, np.integer))]
     return (0, numbers[0]) if len(numbers) == 1 else (numbers[0], numbers[1])
 
 

@@ -21,6 +21,7 @@ class Weight:
         self.number = -1
         self.shape: tuple[int, ...] = ()
         self.verified = -1  # the original's last version that it was seen to equal
+        self.counted = -1
         self.made_at = place
         self.initial: Any = None  # its first value, if that was not the original's
         self.changes = 0
@@ -156,7 +157,8 @@ class Weights:
         if error > 1 and not whole and not checker.job["strict"] and np.array_equal(before, actual):
             return  # an edited port may make this update a few lines later
         place = weight.written[0] if weight.written else here if version else weight.made_at
-        if version > weight.verified or not version and not self.checker.gradients:
+        if version > weight.counted:
+            weight.counted = version
             checker.ledger.count("updates" if version else "values", record, place, error, expected.size)
         if error > 1:
             self._blame(weight, version, checkpoint, place, error, (before, expected, actual), updated)

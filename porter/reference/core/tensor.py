@@ -177,7 +177,7 @@ class Tensor(Valued):
 
 
 def shown(value: Valued, style: Callable[[Any], str]) -> str:
-    text = style(value.numpy()) if value.ndim else str(value.numpy())
+    text = style(value.numpy() if value.ndim or style is str else value.array.item())
     return f"\n{text}" if "\n" in text else text
 
 
@@ -241,11 +241,12 @@ def _first_tensor(value: Any) -> Valued | None:
     return None
 
 
-def _numpy_dtype_in(value: Any) -> np.dtype | None:
-    if isinstance(value, (list, tuple)):
-        inner = (_numpy_dtype_in(item) for item in value if type(item) not in (int, float))
-        return next((found for found in inner if found is not None), None)
-    return np.asarray(value).dtype if hasattr(value, "__array__") else None
+def _own_dtype(value: Any) -> np.dtype | None:
+    """The dtype that a value brings along. A list has one only if its first leaf is a numpy float."""
+    if not isinstance(value, (list, tuple)):
+        return np.asarray(value).dtype if hasattr(value, "__array__") else None
+    first = _own_dtype(value[0]) if value else None
+    return first if first is not None and first.kind in "fc" else None
 
 
 def _from_data(value: Any, dtype: DType | None) -> np.ndarray:
@@ -256,13 +257,13 @@ def _from_data(value: Any, dtype: DType | None) -> np.ndarray:
             raise ValueError(f"cannot convert {type(data.flat[0]).__name__} to a tensor")
     if data.dtype.kind in "OSU" or dtype is dtypes.string:
         return _strings(value, dtype)
-    own = _numpy_dtype_in(value)
+    own = _own_dtype(value)
     if dtype is None:
-        if own is not None and (own.kind == data.dtype.kind or not isinstance(value, (list, tuple))):
+        if own is not None:
             return data.astype(own, copy=False)
-        if data.dtype == np.int64 and (data == data.astype(np.int32)).all():
-            return data.astype(np.int32)
-        return data.astype(np.float32) if data.dtype == np.float64 else data
+        if data.dtype.kind in "iu":
+            return data.astype(np.int32 if (data == data.astype(np.int32)).all() else np.int64)
+        return data.astype(np.float32) if data.dtype.kind == "f" else data
     if own is None and data.size and data.dtype.kind == "f" and not dtype.is_differentiable:
         raise TypeError(f"Cannot convert {value!r} to a tensor of dtype {dtype.name}")
     with np.errstate(all="ignore"):
