@@ -8,7 +8,7 @@ from typing import Any
 from ..plain.windows import is_channels_first, per_axis, resolve_padding, spans, transposed_sizes
 from .kinds import IntsLike, TensorLike
 from .layout import pad_axes, stack_windows, to_channels_first, to_channels_last
-from .native import F, Tensor, xp
+from .native import TARGET, F, Tensor, xp
 from .tensors import ints, tensors
 
 
@@ -41,6 +41,10 @@ def convolution(
     pads = resolve_padding(padding, x.shape[2:], spans(filters.shape[:rank], dilations), strides, first)
     if any(before != after for before, after in pads):
         x, pads = pad_axes(x, pads), [(0, 0)] * rank
+    if TARGET == "torch" and max(strides) > 1 and max(filters.shape[:rank]) == 1:
+        # torch's CPU gradient of a strided pointwise convolution corrupts memory when channels are last.
+        x = pad_axes(x, pads)[(..., *(slice(None, None, step) for step in strides))]
+        pads, strides = [(0, 0)] * rank, [1] * rank
     y = (F.conv1d, F.conv2d, F.conv3d)[rank - 1](
         x,
         _target_kernel(filters),
@@ -91,7 +95,7 @@ def conv_transpose(
     window, shape = spans(filters.shape[:rank], dilations), ints(output_shape)
     sizes, pads = transposed_sizes(shape, x.shape[2:], window, strides, padding, first)
     channels = shape[1 if first else -1] if shape and len(shape) > rank else filters.shape[-2]
-    transposed = getattr(F, f"conv_transpose{rank}d", None) or getattr(F, f"conv{rank}d_transpose")
+    transposed = getattr(F, f"conv{rank}d_transpose", None) or getattr(F, f"conv_transpose{rank}d")
     y = transposed(
         x, _target_kernel(filters), stride=strides, dilation=dilations, groups=channels // filters.shape[-2]
     )
