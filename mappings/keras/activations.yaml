@@ -5,6 +5,11 @@ tf.keras.activations.linear:
   support: keras.activations.linear as linear_activation
   tested_in: tests/keras/test_weight_options.py
 
+tf.keras.activations.relu:
+  returns: like(x)
+  support: keras.activations.relu as relu_activation
+  tested_in: tests/keras/test_functions.py
+
 tf.keras.activations.leaky_relu:
   support: keras.activations.leaky_relu as leaky_relu_activation
   tested_in: tests/keras/test_weight_options.py

@@ -25,6 +25,7 @@ def linear(x: Any) -> Any:
     return x
 
 
+@api("tf.keras.activations.relu")
 def relu(
     x: Any,
     alpha: float = 0.0,
