@@ -116,6 +116,8 @@ class Judge:
             return "inconclusive", (
                 "Nothing was compared: the two sides assign no tensor to the same name, and print no numbers."
             )
+        if self.original.status["gradients"] and not compared.get("gradients"):
+            return "inconclusive", "The original trains, but no variable of the port was paired with its own."
         return "match", "The port matches the original."
 
     def _ending(self, side: Any) -> Ending:

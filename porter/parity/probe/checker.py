@@ -157,7 +157,7 @@ class Checker(Watcher):
             self.find(record["key"][:2], "output", record, place, excess=error, **describe(expected, actual))
 
     def created(self, variable: Any) -> None:
-        if not (self.framework.draws_are_made_up() or self.is_bookkeeping()):
+        if not (self.framework.is_made_up() or self.is_bookkeeping()):
             native, order = self.framework.layout_of(variable, self.makers())
             self.weights.new[id(variable)] = Weight(variable, self.place(), self.anchor(), order, native)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -108,10 +109,18 @@ class Framework:
 
     def is_probing(self) -> bool:
         """Whether code runs on made-up values, only to learn shapes."""
-        return self.draws_are_made_up() or (self._keras is not None and self._keras.CONTEXT.saved is not None)
+        return self._is_probing_graph() or (self._keras is not None and self._keras.CONTEXT.saved is not None)
 
-    def draws_are_made_up(self) -> bool:
+    def _is_probing_graph(self) -> bool:
         return self._graph is not None and self._graph.LOCAL.probing
+
+    def is_made_up(self) -> bool:
+        """Whether a draw or a variable is only for show. The weights that a probed layer builds are real."""
+        if not self._is_probing_graph():
+            return False
+        return all(
+            frame.f_code.co_name not in ("build", "add_weight") for frame, _ in traceback.walk_stack(None)
+        )
 
     def node_number(self, value: Any) -> int | None:
         is_node = self._graph is not None and hasattr(type(value), "is_placeholder")
@@ -179,7 +188,7 @@ class Framework:
 
         def drawing(name: str) -> Callable[..., Any]:
             def draw(original: Any, *args: Any, **kwargs: Any) -> Any:
-                if self.draws_are_made_up():
+                if self.is_made_up():
                     return original(*args, **kwargs)
                 code = original.__code__
                 args = (*args, *(kwargs[key] for key in code.co_varnames[len(args) : code.co_argcount]))

@@ -81,7 +81,7 @@ class Target(Framework):
         def draw(original: Any, *args: Any, **kwargs: Any) -> Any:
             own = original(*args, **kwargs)
             caller = sys._getframe(2).f_globals.get("__name__", "")
-            if self.draws_are_made_up() or caller.startswith(f"{self.name}.nn"):
+            if self.is_made_up() or caller.startswith(f"{self.name}.nn"):
                 return own
             numbers = [self.array(x) if self.is_tensor(x) else x for x in parameters(*args, **kwargs)]
             shared = self.like(self.watcher.draw(name, own.shape, *numbers, standard=standard), own)
@@ -94,7 +94,7 @@ class Target(Framework):
         given: Any = {**dict(zip(self.dropout_parameters, args)), **kwargs}
         x, rate = given.get("input", given.get("x")), given.get("p", 0.5)
         usual = given.get("axis") is None and given.get("mode", "upscale_in_train") == "upscale_in_train"
-        if not (usual and given.get("training", True) and 0 < rate < 1) or self.draws_are_made_up():
+        if not (usual and given.get("training", True) and 0 < rate < 1) or self.is_made_up():
             return original(*args, **kwargs)
         return x * self.like(self.watcher.draw("keep_mask", x.shape, 1 - float(rate)), x) / (1 - rate)
 

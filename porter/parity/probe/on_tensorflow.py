@@ -73,6 +73,9 @@ class TensorFlow(Framework):
             return id(value) in self._in_graph or self.tf.executing_eagerly()
         return type(value).__name__ == "EagerTensor"
 
+    def is_variable(self, value: Any) -> bool:
+        return isinstance(self.unwrapped(value), self.tf.Variable)
+
     def is_traced(self, value: Any) -> bool:
         return not self.tf.executing_eagerly() and self.tf.compat.v1.get_default_graph().building_function
 

@@ -63,7 +63,7 @@ class Recorder(Watcher):
             self._write(key, place, sampled(array), shape=array.shape, kind=kind)
 
     def created(self, variable: Any) -> None:
-        if id(variable) in self.variables or self.framework.draws_are_made_up() or self.is_bookkeeping():
+        if id(variable) in self.variables or self.framework.is_made_up() or self.is_bookkeeping():
             return
         array = self.framework.array(variable)
         if array is not None and array.dtype.kind != "S":
@@ -124,7 +124,7 @@ class Recorder(Watcher):
 
     def differentiated(self, call: Gradient) -> Sequence[Any]:
         sources = [self.variables.get(id(self.framework.unwrapped(source))) for source in call.sources]
-        if not any(sources):
+        if not any(map(self.framework.is_variable, call.sources)):
             return call.compute()
         event, place = self.gradients, self.place()
         self._save_optimizers()
@@ -171,4 +171,4 @@ class Recorder(Watcher):
         self._write(("counts",), None, counts=counts)
 
     def status(self) -> dict[str, Any]:
-        return {"last_compared": self._last_compared}
+        return {"last_compared": self._last_compared, "gradients": self.gradients}

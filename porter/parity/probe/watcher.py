@@ -224,8 +224,12 @@ class Watcher:
 
     def is_bookkeeping(self) -> bool:
         """Whether an optimizer or a metric is making a variable, which a port may keep in any form."""
-        kinds = [type(maker) for maker in self.makers()]
-        return any(hasattr(kind, "apply_gradients") or hasattr(kind, "update_state") for kind in kinds)
+        return any(
+            ("apply_gradients" in vars(kind) or "update_state" in vars(kind))
+            and getattr(sys.modules.get(kind.__module__), "__file__", None) not in self.files
+            for maker in self.makers()
+            for kind in type(maker).__mro__
+        )
 
     def loss_of(self, call: Gradient) -> np.ndarray:
         arrays = [self.framework.array(target) for target in call.targets]
