@@ -37,8 +37,12 @@ tf.compat.v1.train.ProximalAdagradOptimizer:
   support: v1.training.ProximalAdagradOptimizer
   tested_in: tests/graph/test_programs.py
 
+tf.train.ExponentialMovingAverage:
+  support: averages.ExponentialMovingAverage
+  tested_in: tests/graph/test_eager.py
+
 tf.compat.v1.train.ExponentialMovingAverage:
-  support: v1.training.ExponentialMovingAverage
+  support: v1.training.ExponentialMovingAverageV1
   tested_in: tests/graph/test_programs.py
 
 tf.python.training.moving_averages.assign_moving_average:

@@ -7,8 +7,9 @@ from typing import Any
 from porter.support.plain.graph.averages import MovingAverages
 from porter.support.plain.graph.nodes import Node
 from porter.support.plain.graph.optimizers import RuleOptimizer
+from porter.support.plain.training.averages import EagerAverages
 
-from ..core import Tensor, array, tensor
+from ..core import Tensor, Variable, array, tensor
 from ..registry import api
 from ..training import v1
 
@@ -58,8 +59,14 @@ class ProximalAdagradOptimizer(RuleOptimizer):
     rule = v1.ProximalAdagradOptimizer
 
 
-@api("tf.compat.v1.train.ExponentialMovingAverage")
-class ExponentialMovingAverage(MovingAverages):
+@api("tf.train.ExponentialMovingAverage")
+class ExponentialMovingAverage(EagerAverages):
+    _assign = staticmethod(Variable.store)
+
+    @staticmethod
+    def _shadow(original: Variable) -> Variable:
+        return Variable.create(original.array, trainable=False)
+
     @staticmethod
     def moved(average: Any, value: Any, decay: Any, num_updates: Any) -> Tensor:
         kept = float(decay)
@@ -68,6 +75,11 @@ class ExponentialMovingAverage(MovingAverages):
         old = array(average)
         return tensor(old + (1 - old.dtype.type(kept)) * (array(value, average.dtype) - old), average.dtype)
 
+
+@api("tf.compat.v1.train.ExponentialMovingAverage")
+class ExponentialMovingAverageV1(MovingAverages):
+    eager = ExponentialMovingAverage
+
     @staticmethod
     def debiased(biased: Tensor, decay: Any, steps: Tensor) -> Tensor:
         return tensor(biased.array / (1 - float(decay) ** float(steps)), biased.dtype)
@@ -75,4 +87,4 @@ class ExponentialMovingAverage(MovingAverages):
 
 @api("tf.python.training.moving_averages.assign_moving_average", defer=False)
 def assign_moving_average(variable: Node, value: Any, decay: Any, zero_debias: bool = True) -> Node:
-    return ExponentialMovingAverage(decay).update(variable, value, zero_debias)
+    return ExponentialMovingAverageV1(decay).update(variable, value, zero_debias)

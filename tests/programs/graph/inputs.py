@@ -31,6 +31,17 @@ fed = tf.data.Dataset.from_tensor_slices({"x": rows}).map(lambda e: tf.square(e[
 iterator = fed.make_initializable_iterator()
 batch = iterator.get_next()
 print(batch.shape.as_list())
+
+
+def augment(image, label):
+    image.set_shape([2])
+    image += tf.cond(label > 0, lambda: image[::-1], lambda: np.ones(image.get_shape().as_list()) * image)
+    return {"image": image, "half": label / 2}
+
+
+augmented = tf.data.Dataset.from_tensor_slices((rng.randn(3, 2), [0, 1, 2])).filter(lambda _, label: label < 2)
+example = augmented.map(augment).repeat(2).make_one_shot_iterator().get_next()
+print(example["image"].shape.as_list(), example["half"].dtype == tf.float64)
 numbers = tf.data.Dataset.range(4).batch(2)
 switch = tf.data.Iterator.from_structure(numbers.output_types, numbers.output_shapes)
 handle = tf.placeholder(tf.string, [])
@@ -39,6 +50,7 @@ with tf.Session() as sess:
     for count in (2, 3):
         sess.run(iterator.initializer, {rows: rng.randn(3, 2), size: count})
         show("fed", *drain(sess, batch))
+    show("augmented", *[value for found in drain(sess, example) for value in (found["image"], found["half"])])
     sess.run(switch.make_initializer(numbers.repeat(2)))
     show("switched", *drain(sess, switch.get_next()))
     show("handle", *drain(sess, either, {handle: sess.run(numbers.make_one_shot_iterator().string_handle())}))

@@ -7,7 +7,8 @@ from typing import Any
 from ...plain.graph.averages import MovingAverages
 from ...plain.graph.nodes import Node
 from ...plain.graph.optimizers import RuleOptimizer
-from ..native import Tensor, xp
+from ..averages import ExponentialMovingAverage
+from ..native import Tensor
 from ..optimizers import v1
 from ..tensors import tensor
 
@@ -48,14 +49,8 @@ class ProximalAdagradOptimizer(RuleOptimizer):
     rule = v1.ProximalAdagradOptimizer
 
 
-class ExponentialMovingAverage(MovingAverages):
-    @staticmethod
-    def moved(average: Tensor, value: Any, decay: Any, num_updates: Any) -> Tensor:
-        decay = tensor(decay, average.dtype)
-        if num_updates is not None:
-            count = tensor(num_updates, average.dtype)
-            decay = xp.minimum(decay, (1 + count) / (10 + count))
-        return average - (average - tensor(value, average.dtype)) * (1 - decay)
+class ExponentialMovingAverageV1(MovingAverages):
+    eager = ExponentialMovingAverage
 
     @staticmethod
     def debiased(biased: Tensor, decay: Any, steps: Tensor) -> Tensor:
@@ -63,4 +58,4 @@ class ExponentialMovingAverage(MovingAverages):
 
 
 def assign_moving_average(variable: Node, value: Any, decay: Any, zero_debias: bool = True) -> Node:
-    return ExponentialMovingAverage(decay).update(variable, value, zero_debias)
+    return ExponentialMovingAverageV1(decay).update(variable, value, zero_debias)

@@ -10,14 +10,18 @@ from .nodes import Node
 from .ops import group
 from .optimizers import create_slot
 from .scopes import get_variable, variable_scope
+from .state import is_building
 from .variables import VariableNode, filled, global_variables, moving_average_variables, trainable_variables
 
 
 class MovingAverages:
     """A side adds the arithmetic, as functions of tensors."""
 
-    moved: Callable[..., Any]  # (average, value, decay, num_updates) -> the new average
+    eager: Any  # the class that eager code gets in place of this one
     debiased: Callable[..., Any]  # (biased average, decay, steps)
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        return super().__new__(cls) if is_building() else cls.eager(*args, **kwargs)
 
     def __init__(
         self,
@@ -48,7 +52,7 @@ class MovingAverages:
     def update(self, average: Any, value: Any, zero_debias: bool) -> Node:
         def moved(old: VariableNode) -> Node:
             return old.assign(
-                Node(old.backend, type(self).moved, (old, value, self._decay, self._num_updates))
+                Node(old.backend, self.eager.moved, (old, value, self._decay, self._num_updates))
             )
 
         if not zero_debias:

@@ -95,7 +95,7 @@ def gradients(
             for read in gradient_edges(reader):
                 readers[read].append(reader)
         for place, source in enumerate(sources):
-            found[source] = part_of(node, place)
+            found[source] = part_of(node, place, flat=True)
             found[source].like = (source,)
             if source.is_variable and readers[source] and all(map(_gathers_rows, readers[source])):
                 found[source].derive = partial(_as_slices, backend)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, Self
 
 from .. import nest
 from ..data.counts import UNKNOWN
-from ..data.elements import each
+from ..data.elements import call, each
+from ..data.host import TensorFunction
 from ..data.specs import common_spec
 from ..errors import FailedPreconditionError, NotFoundError, OutOfRangeError
 from ..shapes import TensorSpec
+from .control import Block
 from .nodes import Node, part_of
 from .ops import as_operation, named
 from .records import holds_node, upstream
@@ -145,6 +148,40 @@ def late_dataset(kind: Any, make: Callable[..., Any], args: Any, kwargs: dict[st
     return kind(items, UNKNOWN, lambda: common_spec([d.element_spec for d in static_of(node).samples]))
 
 
+def _unreachable() -> None:
+    raise ValueError("a tensor from a dataset's function cannot be used outside it")
+
+
+class _Traced:
+    """A dataset's function, called once on nodes as TensorFlow calls it, and then run for each element."""
+
+    def __init__(self, function: Callable[..., Any], specs: Any) -> None:
+        backend = current_backend()
+
+        def stand_in(spec: TensorSpec) -> Node:
+            node = Node(backend, _unreachable, kind="element")
+            node.static = declared(spec.shape, backend.as_dtype(spec.dtype))
+            return node
+
+        self.block = Block(lambda element: call(function, element), [each(stand_in, specs)])
+
+    def __call__(self, *parts: Any) -> Any:
+        return self.block([node.as_tensor() for node in self.block.captured], *parts)
+
+    def specs(self) -> Any:
+        """None if the shapes cannot be found without real elements."""
+        if any(node is None or static_of(node).error for node in self.block.outputs):
+            return None
+        result = self.block.result
+        return each(lambda n: TensorSpec(n.shape, n.dtype), tuple(result) if type(result) is list else result)
+
+
+def _traced(function: Callable[..., Any], dataset: Any) -> Callable[..., Any]:
+    specs = _specs_of(dataset) if is_building() else None
+    is_plain = all(isinstance(spec, TensorSpec) for spec in nest.flatten(specs))
+    return _Traced(function, specs) if is_plain else function
+
+
 class GraphDataset:
     """What TensorFlow 1's dataset adds to the eager one, which follows it among the bases."""
 
@@ -195,3 +232,14 @@ class GraphDataset:
 
     def skip(self, *args: Any, **kwargs: Any) -> Self:
         return late_dataset(type(self), super().skip, args, kwargs)  # type: ignore[misc]
+
+    def map(self, map_func: TensorFunction, *args: Any, **kwargs: Any) -> Self:
+        function = _traced(map_func, self)
+        mapped = super().map(function, *args, **kwargs)  # type: ignore[misc]
+        if isinstance(function, _Traced):
+            peeked = mapped._describe
+            mapped._describe = cache(lambda: function.specs() or peeked())
+        return mapped
+
+    def filter(self, predicate: TensorFunction, name: str | None = None) -> Self:
+        return super().filter(_traced(predicate, self))  # type: ignore[misc]

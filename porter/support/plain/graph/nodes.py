@@ -286,9 +286,9 @@ def _leaf(value: Any, place: int) -> Any:
     return nest.flatten(value)[place]
 
 
-def part_of(node: Node, place: int, static: Static | None = None) -> Node:
-    """One leaf of a node whose value is a nest."""
-    part = Node(node.backend, _leaf, (node, place), kind=f"{node.kind}_output")
+def part_of(node: Node, place: int, static: Static | None = None, flat: bool = False) -> Node:
+    """One leaf of a node whose value is a nest. Saying that it is a `flat` sequence saves time in each run."""
+    part = Node(node.backend, operator.getitem if flat else _leaf, (node, place), kind=f"{node.kind}_output")
     part.static = static
     return part
 
@@ -302,9 +302,12 @@ def unpack(node: Any, strict: bool = False) -> Any:
         raise static.error
     if not static.is_nest:
         return node
-    leaves = static.leaves()
-    parts = [None if leaf.samples[0] is None else part_of(node, n, leaf) for n, leaf in enumerate(leaves)]
-    return nest.pack_sequence_as(static.samples[0], parts)
+    leaves, structure = static.leaves(), static.samples[0]
+    flat = isinstance(structure, (list, tuple)) and not any(map(nest.is_nested, structure))
+    parts = [
+        None if leaf.samples[0] is None else part_of(node, n, leaf, flat) for n, leaf in enumerate(leaves)
+    ]
+    return nest.pack_sequence_as(structure, parts)
 
 
 def _unfed(node: Node) -> Any:

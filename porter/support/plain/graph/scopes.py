@@ -192,8 +192,15 @@ def _called(initializer: Any, shape: list[int], dtype: Any) -> Any:
     return initializer(shape, dtype=dtype, **extra)
 
 
+def _instance(initializer: Any, dtype: Any) -> Any:
+    if initializer is None:
+        backend = current_backend()
+        return backend.default_initializer if "float" in backend.dtype_name(dtype) else filled(0)
+    return initializer() if isinstance(initializer, type) else initializer
+
+
 def _created(name: str, shape: Any, dtype: Any, initializer: Any, **options: Any) -> VariableNode:
-    backend, shape = current_backend(), TensorShape(shape)
+    shape = TensorShape(shape)
     if initializer is not None and not callable(initializer):
         if shape.rank is not None:
             raise ValueError(f"{name}: if the initializer is a constant, do not specify shape")
@@ -202,11 +209,7 @@ def _created(name: str, shape: Any, dtype: Any, initializer: Any, **options: Any
         if shape.rank is None and initializer is not None and not is_own(initializer):
             return VariableNode(initializer, name=name, **options)
         raise ValueError(f"the shape of the new variable {name} must be fully defined, but is {shape}")
-    if isinstance(initializer, type):
-        initializer = initializer()
-    if initializer is None:
-        initializer = backend.default_initializer if "float" in backend.dtype_name(dtype) else filled(0)
-    if is_own(initializer):
+    if is_own(initializer := _instance(initializer, dtype)):
         return new_variable(initializer, shape.as_list(), dtype, name, **options)
     # A user's function runs now, as it may draw from numpy.
     return VariableNode(
@@ -261,6 +264,17 @@ def _is_eager(function: Any) -> bool:
     return hasattr(function, "get_config") and is_own(function)
 
 
+def _eager_variable(name: str, shape: Any, dtype: Any, initializer: Any, trainable: bool, **rest: Any) -> Any:
+    """Eager code gets a new variable from every call."""
+    if any(rest[option] for option in ("regularizer", "constraint", "reuse")):
+        raise NotImplementedError(
+            "eager get_variable takes no regularizer, constraint or reuse: use tf.Variable"
+        )
+    if initializer is None or callable(initializer):
+        initializer = _called(_instance(initializer, dtype), TensorShape(shape).as_list(), dtype)
+    return current_backend().variable(initializer, trainable, name)
+
+
 def get_variable(
     name: str,
     shape: Any = None,
@@ -280,8 +294,6 @@ def get_variable(
 ) -> VariableNode:
     if partitioner is not None:
         raise NotImplementedError("partitioned variables are not ported: remove partitioner=")
-    if not is_building():
-        raise NotImplementedError("get_variable is ported only where a graph is built: use tf.Variable")
     scope = get_variable_scope()
     arguments = {
         "name": scope.full_name(name),
@@ -295,6 +307,8 @@ def get_variable(
         "validate_shape": validate_shape,
         "constraint": scope.constraint if constraint is None else constraint,
     }
+    if not is_building():
+        return _eager_variable(**arguments)
     getter = custom_getter or scope.custom_getter
     return getter(found_or_created, **arguments) if getter else found_or_created(**arguments)
 

@@ -23,6 +23,11 @@ def create_global_step(graph: Graph | None = None) -> VariableNode:
     if get_global_step(graph) is not None:
         raise ValueError('"global_step" already exists.')
     keys = [GraphKeys.GLOBAL_VARIABLES, GraphKeys.GLOBAL_STEP]
+    if not is_building() and graph is get_default_graph():
+        graph.add_to_collections(
+            keys, step := get_variable("global_step", [], "int64", filled(0), trainable=False)
+        )
+        return step
     with graph.as_default():
         return get_variable("global_step", [], "int64", filled(0), trainable=False, collections=keys)
 
@@ -33,7 +38,7 @@ def get_or_create_global_step(graph: Graph | None = None) -> VariableNode:
 
 
 def global_step(sess: Any, global_step_tensor: Node) -> int:
-    return int(sess.run(global_step_tensor))
+    return int(global_step_tensor if sess is None else sess.run(global_step_tensor))
 
 
 def scheduled(schedule: Callable[..., Any], step: Any, *args: Any, **kwargs: Any) -> Node:
