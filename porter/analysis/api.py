@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, replace
 
-from porter.analysis import annotations, calls, functions
+from porter.analysis import annotations, calls, containers, functions
 from porter.analysis.dtypes import as_floating, named_dtypes, shared_dtypes
 from porter.analysis.facts import Reference
 from porter.analysis.frame import Arguments, Frame, kept
@@ -38,15 +38,16 @@ from porter.analysis.kinds import (
 )
 from porter.tables import Row, Signature
 from porter.tables.rows import TENSOR_DTYPES
+from porter.tables.twins import for_mode
 
 SHARING_ROLES = ("tensor", "operand", "tensors")
+_ELEMENTWISE = {"add", "subtract", "multiply", "divide", "negative", "square", "sqrt", "abs", "exp", "log", "add_n"}
 _REAL_PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
 def find_reference(frame: Frame, name: str) -> Reference:
     table, dialect = frame.facts.table, frame.facts.dialect
-    if name in ("tf.Variable", "tf.compat.v1.Variable"):
-        name = "tf.compat.v1.Variable" if dialect.graph else "tf.Variable"
+    name = for_mode(name, dialect.graph)
     row = table.find(name, dialect.keras3)
     return Reference(name, row, row is None and table.is_namespace(name))
 
@@ -114,6 +115,9 @@ def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
     signature = facts.signature(row) or Signature({})
     given = dict(zip(signature.positional, arguments.positional))
     given |= {row.renamed.get(name, name): value for name, value in arguments.keywords.items()}
+    if signature.rest:
+        rest = arguments.positional[len(signature.positional) :]
+        given[signature.rest.name] = union(*rest, arguments.starred or NOTHING)
     if special := _SPECIAL.get(row.name):
         return special(frame, site, given, arguments)
     support, result = facts.support(row), UNKNOWN
@@ -167,8 +171,15 @@ class _Result:
         sources = union(*(self.given.get(ast.unparse(name), NOTHING) for name in viewed))
         view = any(t.variable or t.view for t in only(sources, Tensor))
         return self.frame.derive(
-            self.site, self._dtypes(node), self.inputs, view=view, gradient=self.row.gradient
+            self.site, self._dtypes(node), self.inputs, view=view, gradient=self.row.gradient, scalar=self._has_rank_0()
         )
+
+    def _has_rank_0(self) -> bool:
+        name = self.row.name.rpartition(".")[2]
+        if name.startswith("reduce_") or name in ("l2_loss", "norm", "global_norm"):
+            return self.given.get("axis", NONE) == NONE and "keepdims" not in self.given
+        leaves = self.frame.heap.leaves(union(*self.inputs))
+        return name in _ELEMENTWISE and all(isinstance(k, Python) or getattr(k, "scalar", False) for k in leaves)
 
     def _dtypes(self, node: ast.expr) -> set[str]:
         match node:
@@ -214,9 +225,8 @@ def _variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: A
     dtype = given.get("dtype", NONE)
     dtypes = named_dtypes(dtype) | (shared_dtypes(frame.heap, [initial]) if dtype & NONE else set())
     traced = site if frame.facts.traces_flows else None
-    return frozenset(
-        Tensor(name, variable=True, node=frame.facts.dialect.graph, site=traced) for name in dtypes
-    )
+    made = Tensor(variable=True, node=frame.facts.dialect.graph, site=traced)
+    return frozenset(replace(made, dtype=d, frozen="trainable" in given or "float" not in d) for d in dtypes)
 
 
 def _get_variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
@@ -261,6 +271,31 @@ def _map_structure(frame: Frame, site: ast.AST, given: dict[str, Value], argumen
     )
 
 
+def _while_loop(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    """The loop variables are tensors, or objects such as a TensorArray, that the body passes on to itself."""
+    heap, start = frame.heap, given.get("loop_vars", UNKNOWN)
+    sizes = {kind.size for kind in only(start, Tuple)} if is_all(start, Tuple) else set()
+    if len(sizes) != 1 or 1 in sizes or frame.facts.dialect.graph:
+        elements = heap.leaves(start)
+        objects = frozenset(k for k in elements if not isinstance(k, (Python, Array, Tensor)))
+        anything = frame.derive(site, [""], [start], history=True, nest=True) | objects
+        calls.escape(frame, site, arguments, anything)
+        return heap.container(site, anything)
+    state = Tuple(site, sizes.pop())
+    pattern = ast.Tuple([ast.Name("item")] * state.size)
+
+    def enter(values: Value) -> None:
+        for place, item in enumerate(containers.unpack(frame, pattern, values)):
+            plain = frozenset(k for k in item if isinstance(k, (Python, Array)))
+            made = frame.derive(site, shared_dtypes(heap, [plain])) if plain else NOTHING
+            heap.write(("item", state, place), kept(item - plain) | made)
+
+    enter(start)
+    calls.call(frame, site, given.get("cond", NOTHING), Arguments(heap.items(state)))
+    enter(calls.call(frame, site, given.get("body", NOTHING), Arguments(heap.items(state))))
+    return one(state)
+
+
 def _cast(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
     """A cast to the dtype that a variable has gives the variable itself, in TensorFlow and on the targets."""
     source, dtypes = given.get("x", UNKNOWN), named_dtypes(given.get("dtype", UNKNOWN)) or {""}
@@ -289,7 +324,7 @@ def shape_entry(frame: Frame, node: ast.Subscript) -> Value:
 def call_tape(frame: Frame, site: ast.AST, tape: Tape, name: str, arguments: Arguments) -> Value:
     if name not in ("gradient", "jacobian", "batch_jacobian"):
         return (
-            frame.heap.container(site, one(Tensor(variable=True))) if name == "watched_variables" else FOREIGN
+            frame.heap.container(site, one(Tensor(variable=True, frozen=True))) if name == "watched_variables" else FOREIGN
         )
     sources = arguments.get(1, "sources") or arguments.get(1, "source")
     return _like_sources(frame, site, sources, arguments.get(0, "target"), ())
@@ -329,4 +364,5 @@ _SPECIAL = {
     "tf.nest.map_structure": _map_structure,
     "tf.shape": _shape,
     "tf.cast": _cast,
+    "tf.while_loop": _while_loop,
 }
