@@ -1,0 +1,63 @@
+"""tf.contrib.eager's functions that differentiate functions."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ...data.host import TensorFunction
+from ...keras.host import Tensor, Tensors, Variable
+from .. import ops
+from ..calls import backend, converted
+
+
+def implicit_value_and_gradients(
+    f: Callable[..., Any],
+) -> Callable[..., tuple[Tensor, list[tuple[Tensor, Variable]]]]:
+    def differentiated(*args: Any, **kwargs: Any) -> Any:
+        with ops.GradientTape()() as tape:
+            value = f(*args, **kwargs)
+        if not (variables := list(tape.watched_variables())):
+            raise ValueError("No trainable variables were accessed while the function was being computed.")
+        return value, list(zip(tape.gradient(value, variables), variables))
+
+    return differentiated
+
+
+def implicit_gradients(f: Callable[..., Any]) -> Callable[..., list[tuple[Tensor, Variable]]]:
+    return lambda *args, **kwargs: implicit_value_and_gradients(f)(*args, **kwargs)[1]
+
+
+def value_and_gradients_function(
+    f: TensorFunction, params: Any = None
+) -> Callable[..., tuple[Tensor, list[Tensor]]]:
+    def differentiated(*args: Any, dy: Any = None) -> Any:
+        names = list(inspect.signature(f).parameters)
+        places = [names.index(p) if isinstance(p, str) else p for p in params or range(len(args))]
+        values = list(args)
+        with ops.GradientTape()() as tape:
+            for place in places:
+                values[place] = backend().copy(converted(values[place]))  # one tensor may be given twice
+                tape.watch(values[place])
+            value = f(*values)
+        return value, tape.gradient(value, [values[place] for place in places], dy)
+
+    return differentiated
+
+
+def gradients_function(f: TensorFunction, params: Any = None) -> Callable[..., list[Tensor]]:
+    return lambda *args, **kwargs: value_and_gradients_function(f, params)(*args, **kwargs)[1]
+
+
+class EagerIterator:
+    def __init__(self, dataset: Iterable[Any]) -> None:
+        self._elements = iter(dataset)
+
+    def __iter__(self) -> Iterator[Tensors]:
+        return self._elements
+
+    def next(self) -> Tensors:
+        return next(self._elements)
+
+    __next__ = next

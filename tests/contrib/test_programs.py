@@ -1,0 +1,34 @@
+"""Programs that use tf.layers, contrib and their kin, against what TensorFlow 1.15 printed. See record.py."""
+
+import re
+
+import pytest
+
+from tests import live
+from tests.contrib.record import PROGRAMS, source_of
+
+NUMBER = re.compile(r"-?\d+\.\d+")
+each_program = pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def assert_prints_expected(output, program):
+    expected = program.with_suffix(".expected").read_text()
+    for found, wanted in zip(output.splitlines(), expected.splitlines(), strict=True):
+        assert NUMBER.sub("#", found) == NUMBER.sub("#", wanted)
+        numbers = [[float(number) for number in NUMBER.findall(line)] for line in (found, wanted)]
+        assert numbers[0] == pytest.approx(numbers[1], rel=1e-4, abs=2e-4), wanted
+
+
+@each_program
+def test_port(program, target):
+    assert_prints_expected(live.port_output(source_of(program), target), program)
+
+
+@each_program
+def test_reference(program):
+    assert_prints_expected(live.printed(lambda: live.execute_on_reference(source_of(program))), program)
