@@ -6,7 +6,9 @@ import functools
 import importlib
 import io
 import re
+import tempfile
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -83,3 +85,18 @@ def assert_same_output(found, expected):
         assert NUMBER.sub("#", line) == NUMBER.sub("#", wanted)
         numbers, wanted_numbers = ([float(each) for each in NUMBER.findall(text)] for text in (line, wanted))
         assert numbers == pytest.approx(wanted_numbers, rel=1e-4, abs=5e-5, nan_ok=True), wanted
+
+
+def program(name):
+    return (Path(__file__).parent.parent / "programs" / "keras_engine" / f"{name}.py").read_text()
+
+
+@functools.cache
+def _expected(name, version):
+    with tempfile.TemporaryDirectory() as folder:
+        return on_keras(program(name), version, FOLDER=folder)
+
+
+def assert_matches_keras(name, version, side):
+    with tempfile.TemporaryDirectory() as folder:
+        assert_same_output(on_side(side, program(name), version, FOLDER=folder), _expected(name, version))

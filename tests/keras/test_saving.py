@@ -2,15 +2,22 @@
 
 import functools
 import importlib
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from porter.support.plain.damage import BadFileError
-from tests.keras.program_runs import SIDES, as_keras, assert_same_output, on_keras, on_reference, on_side
+from tests.keras.program_runs import (
+    SIDES,
+    as_keras,
+    assert_same_output,
+    on_keras,
+    on_reference,
+    on_side,
+    program,
+)
 
-PROGRAM = (Path(__file__).parent.parent / "programs" / "keras_engine" / "saved.py").read_text()
+PROGRAM = program("saved")
 
 
 @pytest.fixture(scope="module")

@@ -42,6 +42,8 @@ _SCHEMA = {
     "Slot": "1 int32 original_variable_node_id, 2 string slot_name, 3 int32 slot_variable_node_id",
     "Object": "1 Edge* children, 2 Attribute* attributes, 3 Slot* slot_variables",
     "ObjectGraph": "1 Object* nodes",
+    "KerasObject": "3 string node_path, 5 string metadata",
+    "KerasMetadata": "1 KerasObject* nodes",
     "CheckpointState": "1 string model_checkpoint_path, 2 string* all_model_checkpoint_paths, "
     "3 double* all_model_checkpoint_timestamps, 4 double last_preserved_timestamp",
     "Histogram": "1 double min, 2 double max, 3 double num, 4 double sum, 5 double sum_squares, "

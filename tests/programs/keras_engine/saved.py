@@ -110,7 +110,7 @@ for label, make, inputs in (("families", families, [ids, images]), ("subclassed"
             model.load_weights(path(name))
         show(name, model(inputs))
 
-for name in ("trained.keras", "trained.h5"):
+for name in ["trained.keras", "trained.h5"] + ([] if KERAS3 else ["trained"]):
     if WRITING:
         model = small()
         randomise(model)

@@ -21,6 +21,7 @@ from .symbolic import Call, KerasTensor
 
 # What JSON cannot hold, such as a lambda, is saved as a key to this, and so loads in the same process only.
 _KEPT: dict[str, Any] = {}
+_OWN_MODULES = __name__.partition(".plain.")[0].removesuffix(".support") + "."
 LAYER_TABLES: list[Mapping[str, Any]] = []  # searched for built-in classes while a config is read
 
 _OPERATORS = {
@@ -119,7 +120,11 @@ def serialize_keras_object(obj: Any) -> Any:
             described["class_name"] = "Functional"
         if hasattr(obj, "get_layer") and (built := obj.get_build_config()):
             described["build_config"] = serialize_keras_object(built)
-    return described if ".keras." in type(obj).__module__ else {**described, "kept": _kept(type(obj))}
+    return (
+        described
+        if type(obj).__module__.startswith(_OWN_MODULES)
+        else {**described, "kept": _kept(type(obj))}
+    )
 
 
 def _custom(described: Mapping[str, Any], name: str) -> Any:
@@ -151,7 +156,7 @@ def decoded(host: Any, value: Any) -> Any:
     if name == "__ellipsis__":
         return Ellipsis
     if name == "TensorShape":
-        return tuple(config)
+        return config and tuple(config)
     if name == "function":
         return _custom(value, config) or config
     if name == "__lambda__":

@@ -112,6 +112,7 @@ class LayerLogic(Members):
         implementation: int | None = None,
     ) -> None:
         state = self._keras
+        vars(self).pop("supports_masking", None)  # Keras's constructor undoes an earlier assignment
         state.name = name or unique_name(snake_case(type(self).__name__))
         state.trainable, state.autocast, state.initial_weights = bool(trainable), autocast, weights
         state.activity_regularizer = self._host.regularizer(activity_regularizer)

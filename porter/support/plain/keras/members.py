@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ class LayerState:
         self.mode: bool | None = None  # set by the target's own train() and eval()
         self.arguments: dict[type, dict[str, Any]] = {}  # of each constructor, outermost first
         self.attributes: dict[str, Any] = {}  # those that hold, or may come to hold, members
+        self.is_leaf = True  # whether they are all variables, which saves looking through them at each step
         self.attached: list[Any] = []  # members that are not weights, in the order they were attached
         self.weights: list[tuple[Variable, bool]] = []  # with whether each was made to be trained
         self.regularizers: list[tuple[Variable, Any]] = []
@@ -52,16 +54,24 @@ def unique(items: Iterable[Any]) -> list[Any]:
     return list({id(item): item for item in items}.values())
 
 
+@functools.cache
+def _is_metric_class(kind: type) -> bool:
+    return hasattr(kind, "update_state") and hasattr(kind, "result")
+
+
 def is_metric(value: Any) -> bool:
-    return hasattr(type(value), "update_state") and hasattr(type(value), "result")
+    return _is_metric_class(value.__class__)
 
 
 def _contents(value: Any) -> Iterator[Any]:
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         value = [value[key] for key in (value if is_keras3() else sorted(value, key=_sort_key))]
     if isinstance(value, (list, tuple)):
         for item in value:
-            yield from _contents(item)
+            if isinstance(item, (list, tuple, dict)):
+                yield from _contents(item)
+            elif not isinstance(item, (int, float, str)):
+                yield item
     else:
         yield value
 
@@ -90,6 +100,7 @@ class Members:
             self._forget(name, value)
             if holds and name not in self._untracked:
                 state.attributes[name] = getattr(self, name)
+                state.is_leaf = state.is_leaf and self._host.is_variable(value)
                 self._attach(_contents(state.attributes[name]))
                 restore_deferred(self)
 
@@ -131,9 +142,12 @@ class Members:
 
     def _attach_contents(self) -> None:
         """Take note of what was put into lists and dicts since they were assigned."""
-        held = [value for value in self._keras.attributes.values() if isinstance(value, (list, Mapping))]
+        if self._keras.is_leaf:
+            return
+        held = [value for value in self._keras.attributes.values() if isinstance(value, (list, dict))]
         if held:
-            found = [value for value in _contents(held) if self._is_member(value)]
+            known = set(map(id, self._keras.attached))
+            found = [value for value in _contents(held) if id(value) not in known and self._is_member(value)]
             self._attach(sorted(found, key=lambda x: x._keras.serial if isinstance(x, Members) else -1))
 
     def _adopt_loose_weights(self) -> None:
@@ -145,7 +159,7 @@ class Members:
 
     def _members(self) -> list[Any]:
         """The layers, modules and metrics directly inside."""
-        if not self._keras.attributes:
+        if self._keras.is_leaf:
             return []
         is_variable = self._host.is_variable
         held = unique(value for value in self._held() if not is_variable(value) and self._is_member(value))
@@ -160,6 +174,8 @@ class Members:
 
     def _all_layers(self, step: int = 1) -> list[Any]:
         found = [self]
+        if self._keras.is_leaf:
+            return found
         for layer in self._sublayers()[::step]:
             found += layer._all_layers(step)
         return unique(found) if len(found) > 2 else found
@@ -169,6 +185,8 @@ class Members:
         return [weight for weight, flag in self._keras.weights if flag == trained]
 
     def _gather_weights(self, own: list[Variable], attribute: str) -> list[Variable]:
+        if self._keras.is_leaf:
+            return own
         members = [m for m in self._members() if self._children_first or not is_metric(m)]
         if is_keras3():
             members = self._sublayers()
@@ -256,7 +274,8 @@ class Members:
     def _inner_metrics(self) -> list[Any]:
         found = []
         for layer in self._all_layers():
-            found += [*filter(is_metric, layer._members()), *layer._keras.added_metrics.values()]
+            if layer._keras.added_metrics or not layer._keras.is_leaf:
+                found += [*filter(is_metric, layer._members()), *layer._keras.added_metrics.values()]
         return unique(found)
 
     @property

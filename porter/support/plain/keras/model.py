@@ -36,7 +36,7 @@ class ModelLogic(LoopLogic):
     _lists_layers = False  # whether `_layers` is in use, with Keras's order
     _input_layer: type[InputLayerLogic]
     _operation_layer: type[LayerLogic]
-    _untracked = LoopLogic._untracked | {"output_names", "input_names", "loss"}
+    _untracked = LoopLogic._untracked | {"output_names", "input_names", "loss", "_ends"}
 
     def __init__(
         self,
@@ -326,7 +326,7 @@ class SequentialLogic(ModelLogic):
         model = cls(layers, name=config.get("name"))
         model._keras.trainable = config.get("trainable", True)
         if config.get("build_input_shape") and not model.built:
-            model.build(config["build_input_shape"])
+            model.build(architectures.decoded(cls._host, config["build_input_shape"]))
         return model
 
 

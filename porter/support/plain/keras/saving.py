@@ -14,6 +14,7 @@ from ..checkpoint_state import update_checkpoint_state
 from ..damage import BadFileError
 from ..files import local_path
 from ..keras_files import KerasFile, is_keras_file, write_keras_archive, write_legacy_h5, write_weights_h5
+from ..messages import parse_message
 from . import architectures
 from .architectures import decoded, serialize_keras_object
 from .identifiers import CUSTOM_OBJECTS, keras_name
@@ -310,26 +311,46 @@ def _with_custom(value: Any) -> Any:
     return CUSTOM_OBJECTS.get(value, value) if isinstance(value, str) else value
 
 
+def _rebuilt(classes: Mapping[str, Any], config: Any, path: str) -> Any:
+    try:
+        return from_description(classes, config, None)
+    except (ValueError, LookupError, TypeError) as error:
+        raise BadFileError(path, f"its model cannot be rebuilt: {error}") from error
+
+
+def _load_saved_model(classes: Mapping[str, Any], folder: str, compile: bool) -> Any:
+    """Keras 2 puts the model's config beside TensorFlow's graphs, which are not needed."""
+    path, cure = os.path.join(folder, "keras_metadata.pb"), "build the model in code, and call load_weights"
+    if not os.path.exists(path):
+        raise BadFileError(folder, "it is not a model that Keras saved", cure)
+    with open(path, "rb") as file:
+        nodes = parse_message("KerasMetadata", file.read(), path).nodes
+    described = next((json.loads(node.metadata) for node in nodes if node.node_path == "root"), {})
+    if "layers" not in described.get("config", {}):
+        raise BadFileError(folder, "its model is a subclass, whose code is not in it", cure)
+    model = _rebuilt(classes, described, folder)
+    if compile and described.get("training_config"):
+        _compile_as_saved(model, described["training_config"])
+    status = model._host.checkpoint(model).read(os.path.join(folder, "variables", "variables"))
+    status.assert_nontrivial_match().expect_partial()
+    return model
+
+
 def load_model(
     classes: Mapping[str, Any], filepath: Any, custom_objects: Mapping[str, Any] | None, compile: bool
 ) -> Any:
     path = local_path(filepath)
     if os.path.isdir(path):
         if not os.path.exists(os.path.join(path, _IN_FOLDER)):
-            cure = "build the model in code, and call load_weights on the folder"
-            raise BadFileError(
-                path, "a SavedModel holds TensorFlow's own graphs, which do not run here", cure
-            )
+            with _knowing(classes, custom_objects):
+                return _load_saved_model(classes, path, compile)
         path = os.path.join(path, _IN_FOLDER)
     with KerasFile(path) as file, _knowing(classes, custom_objects):
         if file.config is None:
             raise BadFileError(
                 path, "it holds weights only", "build the model in code, and call load_weights"
             )
-        try:
-            model = from_description(classes, file.config, None)
-        except (ValueError, LookupError, TypeError) as error:
-            raise BadFileError(path, f"its model cannot be rebuilt: {error}") from error
+        model = _rebuilt(classes, file.config, path)
         pairs = _by_layer(model, file, False, False) if file.legacy else _by_attribute(model, file, False)
         if compile and file.training_config:
             _compile_as_saved(model, file.training_config)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import re
-import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -68,7 +67,7 @@ def summary_lines(
     widths = [end - start for start, end in itertools.pairwise([0, *ends])]
 
     def lines(cells: list[str]) -> Iterator[str]:
-        wrapped = [textwrap.wrap(cell, max(size - 3, 1)) for cell, size in zip(cells, widths)]
+        wrapped = [re.findall(f".{{1,{max(size - 3, 1)}}}", cell) for cell, size in zip(cells, widths)]
         for parts in itertools.zip_longest(*wrapped, fillvalue=""):
             yield "".join(part.ljust(size) for part, size in zip((f" {parts[0]}", *parts[1:]), widths))
 
