@@ -58,4 +58,15 @@ prefixes:
   tf.python.ops.rnn_cell: tf.compat.v1.nn.rnn_cell
   tf.python.ops.rnn_cell_impl: tf.compat.v1.nn.rnn_cell
   tf.contrib.summary.create_file_writer: tf.summary.create_file_writer
-  tf.contrib.summary.flush: tf.summary.flush
+  tf.contrib.eager.executing_eagerly: tf.executing_eagerly
+  tf.contrib.eager.custom_gradient: tf.custom_gradient
+  tf.python.ops.init_ops_v2.Constant: tf.constant_initializer
+  tf.python.ops.init_ops_v2.Ones: tf.ones_initializer
+  tf.python.ops.init_ops_v2.Zeros: tf.zeros_initializer
+  tf.python.ops.init_ops_v2.glorot_normal: tf.compat.v1.glorot_normal_initializer
+  tf.python.ops.init_ops_v2.glorot_uniform: tf.compat.v1.glorot_uniform_initializer
+  tf.python.ops.lookup_ops.HashTable: tf.lookup.StaticHashTable
+  tf.python.ops.lookup_ops.TextFileInitializer: tf.lookup.TextFileInitializer
+  tf.compat.v1.core: tf.core
+  tf.core.framework.summary_pb2: tf.compat.v1
+  tf.core.util.event_pb2: tf.compat.v1

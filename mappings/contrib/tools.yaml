@@ -73,6 +73,31 @@ tf.contrib.summary.record_summaries_every_n_global_steps:
   support: plain.v1.contrib.summaries.record_summaries_every_n_global_steps
   tested_in: tests/contrib/test_programs.py
 
+tf.contrib.summary.flush:
+  support: plain.v1.contrib.summaries.contrib_flush
+  tested_in: tests/contrib/test_programs.py
+
+tf.contrib.summary.initialize:
+  support: plain.v1.contrib.summaries.initialize_summaries
+  tested_in: tests/contrib/test_programs.py
+
+tf.contrib.summary.summary_writer_initializer_op:
+  support: plain.v1.contrib.summaries.summary_writer_initializer_op
+  tested_in: tests/contrib/test_programs.py
+
+tf.python.ops.init_ops_v2.TruncatedNormal:
+  unsupported: Use tf.compat.v1.truncated_normal_initializer, with stddev=0.05 if none is given, and convert again.
+
+tf.compat.v1.unknown_shape:
+  unsupported: Write tf.TensorShape(None), or tf.TensorShape([None] * rank), and convert again.
+
+tf.contrib.lookup.*:
+  aliases: [tf.python.ops.lookup_ops.*]
+  unsupported: Build a tf.lookup.StaticHashTable from a KeyValueTensorInitializer, and convert again.
+
+tf.core.*:
+  unsupported: TensorFlow's protocol buffers are not ported. Keep these values in a dict or a dataclass.
+
 tf.contrib.tpu.TPUEstimator:
   support: plain.v1.contrib.tpu.TPUEstimator
   tested_in: tests/contrib/test_programs.py

@@ -109,6 +109,9 @@ api("tf.contrib.summary.never_record_summaries", defer=False)(summaries.never_re
 api("tf.contrib.summary.record_summaries_every_n_global_steps", defer=False)(
     summaries.record_summaries_every_n_global_steps
 )
+api("tf.contrib.summary.flush", defer=False)(summaries.contrib_flush)
+api("tf.contrib.summary.initialize", defer=False)(summaries.initialize_summaries)
+api("tf.contrib.summary.summary_writer_initializer_op", defer=False)(summaries.summary_writer_initializer_op)
 api("tf.contrib.tpu.TPUEstimator")(tpu.TPUEstimator)
 api("tf.contrib.tpu.TPUEstimatorSpec", defer=False)(tpu.TPUEstimatorSpec)
 api("tf.contrib.tpu.RunConfig")(tpu.TPURunConfig)

@@ -1,4 +1,4 @@
-import tensorflow.contrib.eager as tfe
+tfe = tf.contrib.eager
 
 tf.enable_eager_execution()
 

@@ -45,3 +45,20 @@ np.random.seed(1)
 for _ in range(3):
     show("batch", *digits.train.next_batch(5))
 print(digits.train.epochs_completed, digits.validation.num_examples, digits.test.images.dtype, digits.test.labels.dtype)
+
+writer = tf.contrib.summary.create_file_writer("events")
+step = tf.train.get_or_create_global_step()
+with writer.as_default():
+    tf.contrib.summary.scalar("unrecorded", 1.0)
+    with tf.contrib.summary.record_summaries_every_n_global_steps(2):
+        tf.contrib.summary.scalar("twice", tf.cast(step, tf.float32) * 2)
+    with tf.contrib.summary.always_record_summaries():
+        tf.contrib.summary.histogram("loc", loc)
+    sess = started()
+    sess.run(tf.contrib.summary.summary_writer_initializer_op())
+    for count in range(3):
+        step.load(count, sess)
+        sess.run(tf.contrib.summary.all_summary_ops())
+    sess.run(tf.contrib.summary.flush())
+events = [event for name in os.listdir("events") for event in tf.train.summary_iterator("events/" + name)]
+print(sorted((event.step, value.tag, value.simple_value) for event in events for value in event.summary.value))

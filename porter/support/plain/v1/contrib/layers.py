@@ -392,9 +392,17 @@ def embed_sequence(
         return ops.embedding_lookup(table, ids)
 
 
+_ORIGINAL_NAMES = {
+    "linear_layer": "fully_connected",
+    "slim_convolution": "convolution",
+    "bias_layer": "bias_add",
+}
+
+
 def _chained(inputs: Any, layer: Any, arguments: Any, default_name: str, kwargs: dict[str, Any]) -> Node:
     scope = kwargs.pop("scope", None)
-    name = scope or getattr(getattr(layer, "func", layer), "__name__", default_name.lower())
+    name = getattr(getattr(layer, "func", layer), "__name__", default_name.lower())
+    name = scope or _ORIGINAL_NAMES.get(name, name)
     with variable_scope(scope, default_name):
         for number, args in enumerate(arguments, 1):
             inputs = layer(inputs, *args, scope=f"{name}_{number}", **kwargs)

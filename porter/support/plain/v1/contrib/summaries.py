@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from ...data.summary_writers import STATE
+from ...data.summary_writers import STATE, flush_summaries
 from ...graph.graphs import get_default_graph
 from ...graph.nodes import Node, record
 from ...graph.ops import as_operation, no_op
@@ -40,7 +40,8 @@ def _written(make: Callable[..., Any], name: str, family: str | None, step: Any,
     side, graph, writer, (period, counter) = backend(), get_default_graph(), STATE["writer"], _PERIODS[-1]
     if writer is None or not period:
         return no_op()
-    tag = f"{family}/{graph.scope}{family}/{name}" if family else graph.scope + name
+    tag = graph.unique_name(f"{family}/{name}" if family else name) if is_building() else name
+    tag = f"{family}/{tag}" if family else tag
 
     def write(step: Any, counter: Any, values: Any) -> None:
         if int(counter) % period == 0:
@@ -76,3 +77,17 @@ def contrib_image(
 
 def all_summary_ops() -> list[Node]:
     return get_default_graph().get_collection(_COLLECTION)
+
+
+def contrib_flush(writer: Any = None) -> Node:
+    writer = writer or STATE["writer"]
+    return as_operation(record(flush_summaries, writer)) if is_building() else flush_summaries(writer)  # type: ignore[func-returns-value, return-value]
+
+
+def summary_writer_initializer_op() -> list[Node]:
+    """A writer opens its file when it is made."""
+    return []
+
+
+def initialize_summaries(graph: Any = None, session: Any = None) -> None:
+    """A writer opens its file when it is made, and event files hold no graph."""
