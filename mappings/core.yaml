@@ -4,7 +4,7 @@ tf.Variable:
   signature: >-
     initial_value, trainable=None, validate_shape: ignored = True, caching_device: ignored = None, name=None,
     variable_def=None, dtype=None, import_scope=None, constraint=None, synchronization: ignored = None,
-    aggregation: ignored = None, shape=None
+    aggregation=None, shape=None
   value: nn.Parameter
   support: variables.variable
   samples:

@@ -1,8 +1,8 @@
 version: 1
 
 tf.nn.embedding_lookup:
+  returns: like(params)
   support: embedding.embedding_lookup
-  returns: Tensor
   samples:
     - tf.nn.embedding_lookup(real(5, 3), index(5, 2, 4))
     - tf.nn.embedding_lookup(real(5, 3), [0, 3, 3], max_norm=1.5)

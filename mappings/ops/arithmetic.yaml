@@ -196,8 +196,11 @@ tf.math.maximum:
       torch: torch.clamp(x, min=y)
     - when: is_number(y) and is_float(x)
       paddle: paddle.clip(x, min=y, max=math.inf)
+    - when: is_constant(x) and is_constant(y) and not is_number(y)
+      torch: torch.maximum(x, y)
   support: elementwise.maximum
   samples:
+    - tf.maximum(tf.range(4), tf.constant([3, 0, 2, 5]))
     - tf.maximum(given([1, 2, 3], "float32"), given([3, 2, 1], "float32")), tf.maximum(2, given([1, 2, 3], "float32"))
     - tf.maximum(given([1, 2, 3], "float32"), 2.0), tf.maximum(whole(2, 3), 0)
     - tf.maximum(real(dtype="float64"), 0.1), tf.maximum(real(3, dtype="float64"), 1e-300), tf.maximum(3, 4), tf.maximum(tf.cast(index(9, 3), tf.uint8), 4)
@@ -212,8 +215,11 @@ tf.math.minimum:
       torch: torch.clamp(x, max=y)
     - when: is_number(y) and is_float(x)
       paddle: paddle.clip(x, min=-math.inf, max=y)
+    - when: is_constant(x) and is_constant(y) and not is_number(y)
+      torch: torch.minimum(x, y)
   support: elementwise.minimum
   samples:
+    - tf.minimum(tf.range(4), tf.constant([3, 0, 2, 5]))
     - tf.minimum(given([1, 2, 3], "float32"), given([3, 2, 1], "float32")), tf.minimum(2, given([1, 2, 3], "float32"))
     - tf.minimum(given([1, 2, 3], "float32"), 2.0), tf.minimum(whole(2, 3), 0)
 
@@ -290,7 +296,11 @@ tf.math.nextafter:
 
 tf.math.add_n:
   aliases: [tf.add_n]
+  signature: "inputs: tensors, name=None"
   returns: like(inputs)
+  native:
+    - when: is_float(inputs) and is_dense(inputs) and not is_tensor(inputs)
+      torch: torch.stack(inputs).sum(0)
   support: elementwise.add_n
   samples:
     - tf.add_n([real(2, 3), real(2, 3), real(2, 3)]), tf.add_n([real(2, 3)])

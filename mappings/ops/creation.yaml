@@ -1,10 +1,15 @@
 version: 1
 
 tf.constant:
+  signature: "value, dtype: dtype = None, shape: shape = None, name=None"
   returns: typed(dtype, view(value))
+  native:
+    - when: is_number(value) and is_float(value) and dtype is None and is_sequence(shape)
+      both: xp.full(shape, value)
   support: creation.constant
   gradient: false
   samples:
+    - tf.constant(0.1, shape=[3])
     - tf.constant([[1.5, 2], [3, 4]])
     - tf.constant([1, 2, 3])
     - tf.constant(0.1, tf.float64, [2, 2])
@@ -246,21 +251,31 @@ tf.range:
 
 tf.linspace:
   aliases: [tf.compat.v1.lin_space]
-  signature: "start: tensor, stop: tensor, num, name=None, axis=0"
+  signature: "start, stop, num, name=None, axis=0"
   returns: floating(start)
+  native:
+    - when: is_number(start) and is_float(start) and is_number(stop) and is_index(num) and axis == 0
+      both: xp.linspace(start, stop, num)
   support: creation.linspace
   samples:
     - tf.linspace(-1.0, 2.0, 5), tf.linspace(0, 1, 3), tf.linspace(1.0, 2.0, 1)
     - tf.linspace(real(2), real(3, 1), 4, axis=-1)
 
 tf.meshgrid:
-  returns: list[Tensor]
+  signature: "*args: tensors, indexing='xy', name=None"
+  returns: list[like(args)]
+  native:
+    - torch: list(torch.meshgrid(*args, indexing=indexing))
   support: creation.meshgrid
   samples:
     - tf.meshgrid(real(2), real(3), real(4))
     - tf.meshgrid([1, 2], [3, 4, 5], indexing="ij")
 
 tf.one_hot:
+  signature: "indices: free, depth: ints, on_value=None, off_value=None, axis=None, dtype=None, name=None"
+  native:
+    - when: on_value is None and off_value is None and axis is None and dtype is None and is_index(depth)
+      torch: (indices[..., None] == torch.arange(depth)).float()
   support: creation.one_hot
   gradient: false
   samples:
@@ -269,7 +284,13 @@ tf.one_hot:
     - tf.one_hot(index(3, 2), depth=3, on_value=0.9, dtype=tf.float64)
 
 tf.sequence_mask:
+  signature: "lengths: free, maxlen: ints = None, dtype: dtype = None, name=None"
   returns: typed(dtype, boolean)
+  native:
+    - when: is_index(maxlen) and dtype is None
+      torch: torch.arange(maxlen) < lengths[..., None]
+    - when: is_index(maxlen) and dtype is not None
+      torch: (torch.arange(maxlen) < lengths[..., None]).to(dtype)
   support: creation.sequence_mask
   gradient: false
   samples:

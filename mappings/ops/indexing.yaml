@@ -33,7 +33,7 @@ tf.gather:
   signature: "params: tensor, indices: free, validate_indices=None, axis=None, batch_dims=0, name=None"
   returns: like(params)
   native:
-    - when: not is_variable(params) and is_tensor(params) and is_int(indices) and (axis is None or axis == 0) and batch_dims == 0
+    - when: not needs_rows(params) and is_int(indices) and (axis is None or axis == 0) and batch_dims == 0
       both: params[indices]
   support: indexing.gather
   samples:
@@ -78,6 +78,8 @@ tf.boolean_mask:
   native:
     - when: is_bool(mask) and axis is None
       torch: tensor[mask]
+    - when: is_tensor(mask) and axis is None
+      torch: tensor[mask.bool()]
   support: indexing.boolean_mask
   samples:
     - tf.boolean_mask(real(2, 3, 4), mask(2, 3)), tf.boolean_mask(real(2, 3, 4), mask(3), axis=1)

@@ -20,6 +20,9 @@ tf.linalg.matmul:
 tf.linalg.matvec:
   signature: "a: tensor, b: tensor, transpose_a=False, adjoint_a=False, a_is_sparse: ignored = False, b_is_sparse: ignored = False, name=None"
   returns: like(a)
+  native:
+    - when: is_float(a) and not transpose_a and not adjoint_a
+      both: (a @ b[..., None])[..., 0]
   support: products.matvec
   samples:
     - tf.linalg.matvec(real(2, 3, 4), real(2, 4)), tf.linalg.matvec(real(2, 3), real(2), transpose_a=True)
@@ -38,7 +41,10 @@ tf.tensordot:
 
 tf.einsum:
   aliases: [tf.linalg.einsum]
-  returns: Tensor
+  signature: "equation, *inputs: tensors, optimize: ignored = None, name=None"
+  returns: like(inputs)
+  native:
+    - torch: torch.einsum(equation, *inputs)
   support: products.einsum
   samples:
     - tf.einsum("bij,bkj->bik", real(2, 3, 4), real(2, 3, 4)), tf.einsum("...j,j", real(2, 3, 4), real(4)), tf.einsum("ii->i", real(3, 3))

@@ -12,6 +12,8 @@ tf.math.reduce_sum:
     - when: is_float(input_tensor) and (is_index(axis) or is_sequence(axis))
       torch: torch.sum(input_tensor, dim=axis, keepdim=keepdims)
       paddle: paddle.sum(input_tensor, axis=axis, keepdim=keepdims)
+    - when: is_int32(input_tensor) and axis is None and not keepdims
+      torch: torch.sum(input_tensor, dtype=torch.int32)
   support: reductions.reduce_sum
   samples:
     - tf.reduce_sum(real(2, 3)), tf.reduce_sum(real(2, 3, 4), axis=-1), tf.reduce_sum(real(2, 3, 4), [0, 2], keepdims=True)
@@ -79,8 +81,12 @@ tf.math.reduce_min:
 
 tf.math.reduce_prod:
   aliases: [tf.reduce_prod]
+  signature: "input_tensor: tensor, axis: ints = None, keepdims=False, name=None"
   renamed: {reduction_indices: axis, keep_dims: keepdims}
   returns: like(input_tensor)
+  native:
+    - when: is_float(input_tensor) and is_index(axis)
+      torch: torch.prod(input_tensor, dim=axis, keepdim=keepdims)
   support: reductions.reduce_prod
   samples:
     - tf.reduce_prod(real(2, 3)), tf.reduce_prod(real(2, 3, 4), axis=-1), tf.reduce_prod(real(2, 3, 4), [0, 2], keepdims=True)
@@ -179,8 +185,12 @@ tf.math.count_nonzero:
 
 tf.math.l2_normalize:
   aliases: [tf.linalg.l2_normalize, tf.nn.l2_normalize]
+  signature: "x: tensor, axis: ints = None, epsilon=1e-12, name=None"
   renamed: {dim: axis}
   returns: floating(x)
+  native:
+    - when: is_float(x) and is_index(axis) and epsilon == 1e-12
+      torch: F.normalize(x, dim=axis, eps=1e-6)
   support: reductions.l2_normalize
   samples:
     - tf.math.l2_normalize(real(2, 3)), tf.math.l2_normalize(real(2, 3, 4), [0, 1]), tf.math.l2_normalize(real(2, 3), dim=1, epsilon=9.0)

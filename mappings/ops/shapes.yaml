@@ -14,7 +14,11 @@ tf.shape_n:
     - tf.shape_n([real(2, 3), real(2, 3, 4)])
 
 tf.size:
+  signature: "input, out_type=None, name=None"
   returns: typed(out_type, int32)
+  native:
+    - when: is_tensor(input) and out_type is None and (is_variable(input) or is_float(input) or is_int(input))
+      torch: torch.tensor(input.numel(), dtype=torch.int32)
   support: shaping.size
   gradient: false
   samples:
@@ -184,7 +188,7 @@ tf.repeat:
   signature: "input: tensor, repeats, axis: ints = None, name=None"
   returns: like(input)
   native:
-    - when: is_float(input) and is_index(repeats) and is_index(axis)
+    - when: is_index(repeats) and is_index(axis)
       torch: torch.repeat_interleave(input, repeats, dim=axis)
   support: shaping.repeat
   samples:

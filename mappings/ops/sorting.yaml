@@ -1,7 +1,11 @@
 version: 1
 
 tf.argsort:
+  signature: "values: tensor, axis: ints = -1, direction='ASCENDING', stable: ignored = False, name=None"
   returns: int32
+  native:
+    - when: direction == 'ASCENDING' and is_index(axis) and is_float(values)
+      torch: torch.argsort(values, dim=axis, stable=True).int()
   support: sorting.argsort
   gradient: false
   samples:

@@ -98,7 +98,7 @@ class Reading:
             return self.tensor(nest=True, node=True)
         if name == "Variable":
             site = self.site if self.frame.facts.traces_flows else None
-            return one(Tensor(variable=True, node=self.frame.facts.dialect.graph, site=site))
+            return one(Tensor(variable=True, frozen=True, node=self.frame.facts.dialect.graph, site=site))
         return one(SupportObject(found)) if found and isinstance(found.node, ast.ClassDef) else UNKNOWN
 
     def _instance(self, kind: Kind) -> Value:
@@ -157,7 +157,13 @@ def call_method(frame: Frame, site: ast.AST, method: SupportMethod, arguments: A
     reading = Reading(
         frame, site, module, method.receiver, arguments.every(), _is_module(frame, method.receiver)
     )
-    return reading.value(node.returns)
+    result = reading.value(node.returns)
+    if node.name == "__call__" and method.member.owner.inherits("Loss", "LossLogic"):
+        reduced = not any("eduction" in module.file.text for module in frame.facts.modules.values())
+        return frozenset(
+            replace(k, dtype="float", scalar=reduced) if isinstance(k, Tensor) else k for k in result
+        )
+    return result
 
 
 def call_support(

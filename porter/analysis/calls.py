@@ -170,7 +170,7 @@ def _call_tensor_method(
     frame: Frame, site: ast.AST, tensor: Tensor, name: str, arguments: Arguments
 ) -> Value:
     if name in ("numpy", "eval"):
-        return one(Array(tensor.dtype))
+        return one(Array(tensor.dtype, source=site))
     if name == "get_shape":
         return one(Shape(static=tensor.node, of_tensor=True))
     if name in ("set_shape", "run", "load"):

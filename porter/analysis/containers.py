@@ -59,7 +59,7 @@ def _part(frame: Frame, site: ast.AST, kind: Kind) -> Value:
         view = kind.variable or kind.view
         return frame.derive(site, [kind.dtype], [one(kind)], nest=kind.nest, view=view)
     if isinstance(kind, Array):
-        return one(Array(kind.dtype))
+        return one(Array(kind.dtype, source=kind.source))
     if isinstance(kind, Shape):
         return INT | one(Shape(static=True)) if kind.nest else INT
     if isinstance(kind, Python):

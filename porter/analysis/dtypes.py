@@ -34,6 +34,10 @@ def natural_dtypes(heap: Heap, value: Value) -> set[str]:
         leaves = heap.leaves(frozenset((kind,))) - NONE
         typed = [leaf for leaf in leaves if not isinstance(leaf, Python)]
         dtypes = {_natural(leaf) for leaf in typed or leaves} or {""}
+        if kind not in leaves and any(isinstance(leaf, Array) for leaf in leaves):
+            # A list of numpy's ints becomes int32, and one of floats follows its first item.
+            mixed = len(typed) < len(leaves)
+            dtypes = {"int32" if "int" in d and not mixed else "" if mixed else d for d in dtypes}
         found |= dtypes - {"int32"} if not typed and "float32" in dtypes and len(leaves) > 1 else dtypes
     return found
 

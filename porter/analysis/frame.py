@@ -65,6 +65,7 @@ class Frame:
         node: bool = False,
         view: bool = False,
         gradient: bool = True,
+        scalar: bool = False,
     ) -> Value:
         """Describe a tensor that `site` computes from `inputs`."""
         leaves = self.heap.leaves(union(*inputs))
@@ -83,6 +84,7 @@ class Frame:
                 nest=nest,
                 node=node,
                 view=view and not node,
+                scalar=scalar,
                 site=traced,
             )
             for dtype in dtypes

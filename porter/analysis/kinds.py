@@ -50,6 +50,7 @@ class Python(Kind):
 class Array(Kind):
     dtype: str = ""
     scalar: bool = False
+    source: ast.AST | None = None  # the `.numpy()` call whose memory it may share
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,8 @@ class Tensor(Kind):
     nest: bool = False  # may be a nest of tensors instead
     node: bool = False  # a node of the deferred graph
     view: bool = False  # may share memory with a variable
+    scalar: bool = False  # proved to be of rank 0
+    frozen: bool = False  # a variable that may not be trainable
     gradient: bool = False  # straight from a tape, so that it may stand for IndexedSlices
     site: ast.AST | None = None  # the expression that made it, when flows are traced
 

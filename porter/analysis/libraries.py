@@ -61,6 +61,10 @@ _KEEPS_DTYPE = {
     *("array", "asarray", "ascontiguousarray", "tile", "repeat", "take", "roll", "flip", "abs", "pad"),
     *("stack", "concatenate", "vstack", "hstack", "max", "min", "zeros_like", "ones_like", "sort", "T"),
 }
+_MAY_SHARE = {
+    *("reshape", "ravel", "transpose", "squeeze", "expand_dims", "swapaxes", "moveaxis", "view", "flip"),
+    *("asarray", "ascontiguousarray", "atleast_1d", "atleast_2d", "split", "array_split", "diagonal"),
+}
 _FLOATING = {"sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "mean", "std", "var", "norm"}
 _REDUCTIONS = {"sum", "prod", "mean", "std", "var", "max", "min", "median", "norm", "argmax", "argmin"}
 
@@ -85,7 +89,7 @@ def foreign_attribute(kind: Foreign, name: str) -> Value:
 def array_attribute(array: Array, name: str) -> Value:
     fixed = {"shape": one(Shape()), "ndim": INT, "size": INT, "dtype": one(DType(array.dtype, native=False))}
     if name in ("T", "flat", "real", "imag"):
-        return one(Array(array.dtype if name in ("T", "flat") else ""))
+        return one(Array(array.dtype if name in ("T", "flat") else "", source=array.source))
     return fixed.get(name) or one(Method(array, name))
 
 
@@ -136,7 +140,8 @@ def _call_numpy(frame: Frame, name: str, arguments: Arguments) -> Value:
         dtypes = {"int64" if union(*given) == INT else ""}
     elif name not in _KEEPS_DTYPE:
         dtypes = {""}
-    return frozenset(Array(dtype, scalar) for dtype in dtypes)
+    sources = {array.source for array in only(first, Array) if name in _MAY_SHARE} or {None}
+    return frozenset(Array(dtype, scalar, source) for dtype in dtypes for source in sources)
 
 
 def _numpy_dtype(kind: object) -> str:

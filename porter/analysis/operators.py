@@ -43,6 +43,8 @@ _METHODS = {"Mult": "mul", "Div": "truediv", "MatMult": "matmul", "BitAnd": "and
 def binary(frame: Frame, site: ast.AST, op: ast.operator, left: Value, right: Value) -> Value:
     if not (left and right):
         return NOTHING
+    if isinstance(op, ast.Div) and frame.scope.file.classic_division:
+        op = ast.FloorDiv()  # which gives the same kinds
     result = NOTHING
     for mine, other in ((left, right), (right, left)):
         tensors = frozenset(only(mine, Tensor))
@@ -58,11 +60,17 @@ def binary(frame: Frame, site: ast.AST, op: ast.operator, left: Value, right: Va
             if isinstance(op, ast.Div):
                 dtypes = as_floating({"float64" if d in ("int32", "int64") else d for d in dtypes})
             nest = isinstance(op, ast.Add) and has(other, Container) and any(t.nest for t in tensors)  # type: ignore[attr-defined]
-            result |= frame.derive(site, dtypes, [tensors, other], nest=nest)
+            result |= frame.derive(
+                site, dtypes, [tensors, other], nest=nest, scalar=_of_rank_0(tensors | other)
+            )
     firsts, seconds = ([k for k in side if not isinstance(k, Tensor)] for side in (left, right))
     if isinstance(op, ast.Mod) and any(isinstance(k, Python) and k.type == "str" for k in firsts):
         result |= STR
     return union(result, *(_plain(frame, site, op, a, b) for a in firsts for b in seconds))
+
+
+def _of_rank_0(value: Value) -> bool:
+    return all(is_scalar(kind) or (isinstance(kind, Tensor) and kind.scalar) for kind in value)
 
 
 def _method_name(op: ast.operator, reflected: bool) -> str:
@@ -118,7 +126,9 @@ def unary(frame: Frame, node: ast.UnaryOp, operand: Value) -> Value:
     if isinstance(node.op, ast.Not):
         return BOOL
     tensors = frozenset(only(operand, Tensor))
-    return operand - tensors | frame.derive(node, {t.dtype for t in only(operand, Tensor)}, [tensors])
+    return operand - tensors | frame.derive(
+        node, {t.dtype for t in only(operand, Tensor)}, [tensors], scalar=_of_rank_0(tensors)
+    )
 
 
 def compare(frame: Frame, site: ast.AST, op: ast.cmpop, left: Value, right: Value) -> Value:

@@ -23,6 +23,7 @@ class TapePlan:
     dropped: bool = False
     detached: list[str] = field(default_factory=list)  # local names that flow in with a history
     persistent: bool = False
+    sealed: bool = False  # no older history of a variable can reach it, so plain parameters do
     late_target: bool = False  # the gradient's target may be computed after the block
     snapshot: bool = False  # a variable may change before the gradient is taken
 
@@ -51,13 +52,19 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
     plan = TapePlan(snapshot=any(_name(c).startswith(_UPDATES) and _name(c) != "scatter_nd" for c in pending))
     takers = [use for use in uses if _takes_gradient(facts, use, scope)]
     plan.late_target = not all(_target_is_recorded(facts, block, use) for use in takers)
-    if block in facts.taped or facts.dialect.graph:
-        return plan  # the outer tape needs every history
-
+    nested = block in facts.taped or facts.dialect.graph
     entry = facts.entries.get(block, {})
     inflows = [name for name in _read_before_written(block.body) if _carries_history(facts, entry.get(name))]
-    if not any(_name(node) == "watch" for node in own):  # a watched tensor must keep its identity
+    # An outer tape needs every history, and a watched tensor must keep its identity.
+    if not nested and not any(_name(node) == "watch" for node in own):
         plan.detached = [name for name in inflows if _is_detachable(facts, block, scope, own, name)]
+    plan.sealed = (
+        plan.detached == inflows
+        and not plan.late_target
+        and all(_is_plain_use(facts, use, scope) for use in uses)
+        and not any(_is_hidden_inflow(facts, node, scope) for node in own)
+        and not any(_is_hidden_inflow(facts, node, callee) for callee in callees for node in callee.nodes)
+    )
 
     options = {keyword.arg: keyword.value for keyword in site.keywords}
     persistent = options.pop("persistent", site.args[0] if site.args else ast.Constant(False))
@@ -65,14 +72,12 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
         isinstance(persistent, ast.Constant)
         and (len(block.items), len(site.args) < 2, options) == (1, True, {})
         and not plan.snapshot
-        and plan.detached == inflows
+        and plan.sealed
+        and not nested
         and bool(uses)
         and takers == uses
-        and not plan.late_target
         and not any(call is not site and _starts_tape(facts, call) for call in (*pending, *region))
         and not any(isinstance(node, ast.Yield) for node in own)
-        and not any(_is_hidden_inflow(facts, node, scope) for node in own)
-        and not any(_is_hidden_inflow(facts, node, callee) for callee in callees for node in callee.nodes)
     )
     plan.persistent = plan.dropped and bool(getattr(persistent, "value", False))
     return plan
@@ -80,6 +85,12 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
 
 def _name(node: ast.AST) -> str:
     return getattr(getattr(node, "func", None), "attr", "")
+
+
+def _is_plain_use(facts: Facts, use: ast.AST, scope: Scope) -> bool:
+    member = facts.parents[use]
+    known = getattr(member, "attr", "") in ("watch", "gradient", "jacobian", "batch_jacobian")
+    return facts.scope_of(use) is scope and (known or isinstance(member, ast.Delete))
 
 
 def _starts_tape(facts: Facts, node: ast.AST) -> bool:

@@ -36,6 +36,11 @@ class Selection:
                 exports[need.exported] = (found.module.name, found.name)
             home = found.module if need.exported else catalog.module(f"{target}.{need.module}")
             self._reach([(home or found.module, need.name)])
+        # TF1's layers are written once against declared ops, which each target supplies by name.
+        if (declared := self.names.get("plain.v1.ops")) and (
+            kernels := catalog_for(target).module(f"{target}.v1.kernels")
+        ):
+            self._reach([(kernels, name) for name in (*declared, "enable_eager_execution")])
 
     def _reach(self, pending: list[tuple[SupportModule, str]]) -> None:
         while pending:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -41,6 +42,10 @@ class Rewrite:
         self.updates: set[ast.AST] = set()  # statements that the port runs under no_grad
         self.numbers: set[ast.AST] = set()  # expressions of which only a Python number is wanted
         self.defers = self.facts.dialect.graph  # whether ops go through the deferred graph's proxies
+
+    @functools.cached_property
+    def bound_names(self) -> set[str]:
+        return set().union(*(scope.bound for scope in self.facts.modules[self.file.path].walk()))
 
     def value(self, node: ast.AST) -> Value:
         return self.facts.value(node)

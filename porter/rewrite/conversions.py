@@ -49,8 +49,9 @@ def is_tensor_list(rewrite: Rewrite, node: ast.AST) -> bool:
 
 def may_be_sparse(rewrite: Rewrite, node: ast.AST) -> bool:
     """Whether a value may be a gradient that TensorFlow would hold as IndexedSlices."""
-    plain = is_all(rewrite.value(node), Tensor, Array, Python) and not any(
-        tensor.gradient or (tensor.node and tensor.nest) for tensor in only(rewrite.value(node), Tensor)
+    leaves = rewrite.facts.leaves(node)
+    plain = is_all(leaves, Tensor, Array, Python) and not any(
+        tensor.gradient or (tensor.node and tensor.nest) for tensor in only(leaves, Tensor)
     )
     return not plain and rewrite.program.has_sparse_gradients
 

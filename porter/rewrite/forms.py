@@ -100,6 +100,12 @@ class _Filling:
                 and (self.row.support or self._acts(node))
             ):
                 raise _Unfit
+        builtins = {n.id for n in ast.walk(self.code) if isinstance(n, ast.Name) and n.id not in self.roles}
+        if (
+            self.row.support
+            and builtins & {"list", "tuple", "len", "int", "float", "range"} & self.rewrite.bound_names
+        ):
+            raise _Unfit  # the user's name hides the built-in
         if self.row.support and self._is_several_symbolic_ops():
             raise _Unfit
         acting = [name for name, node in self.given.items() if name in self.uses and self._acts(node)]

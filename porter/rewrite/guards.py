@@ -93,9 +93,15 @@ class Guard:
             return written is not NotLiteral
         if test in ("is_number", "is_index") and written is not NotLiteral:
             return type(written) in ((int,) if test == "is_index" else (int, float))
-        if test in ("is_float", "is_int", "is_bool"):
+        if test in ("is_float", "is_int", "is_int32", "is_bool"):
             return self._has_dtype(test.removeprefix("is_"), argument, role)
-        if test == "is_variable":
+        if test == "is_constant":
+            tensors = only(self.rewrite.facts.leaves(argument), Tensor)
+            tracked = any(t.history or t.variable or t.node for t in tensors) or has(value, Unknown)
+            return NotLiteral if tracked or self.rewrite.program.watches_tensors else True
+        if test == "needs_rows" and not self.rewrite.program.has_sparse_gradients:
+            return False
+        if test in ("is_variable", "needs_rows"):
             variables = [isinstance(kind, Tensor) and kind.variable for kind in value]
             # What a collection or a layer of a graph gives may be a variable.
             possible = (

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from porter.analysis import Facts
-from porter.analysis.kinds import Tensor, Unknown, has, only
+from porter.analysis.kinds import Array, Tensor, Unknown, has, only
 from porter.analysis.scopes import Scope
 from porter.analysis.tapes import TapePlan, plan_tapes
-from porter.rewrite.code import literal
+from porter.rewrite.code import argument, literal
+from porter.rewrite.orders import Orders, study_orders
 
+T = TypeVar("T")
 _NAME_LOOKUPS = re.compile(r"""get_(tensor|operation)_by_name|:0['"]|\.op\.name|import_meta_graph""")
 
 
@@ -23,9 +26,27 @@ class Program:
     facts: Facts
     target: str
     support_package: str = "port_support"
+    _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def nodes(self) -> Iterator[ast.AST]:
         return (node for module in self.facts.modules.values() for node in module.file.nodes)
+
+    def uses(self, pattern: str) -> bool:
+        """Whether the program spells a TensorFlow name that matches."""
+        return any(re.search(pattern, name) for name in {r.name for r in self.facts.references.values()})
+
+    def calls_of(self, pattern: str) -> list[ast.Call]:
+        """The calls of the rows whose names match."""
+        names = (
+            node for node, r in self.facts.references.items() if r.row and re.search(pattern, r.row.name)
+        )
+        return [call for node in names if (call := self.facts.call_of(node))]
+
+    def cached(self, compute: Callable[[Program], T]) -> T:
+        """Work out once what a rule needs to know about the whole program."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return self._results[compute]
 
     @cached_property
     def imported(self) -> set[Path]:
@@ -51,25 +72,35 @@ class Program:
         return found
 
     @cached_property
+    def orders(self) -> Orders:
+        return study_orders(self.facts, self.target)
+
+    @cached_property
     def tapes(self) -> dict[ast.AST, TapePlan]:
         return plan_tapes(self.facts)
 
     @cached_property
-    def needs_tracked_variables(self) -> bool:
-        """A plain parameter has no name, and a tape that stays or a custom gradient cannot find it."""
-        facts = self.facts
-        if any(not plan.dropped for plan in self.tapes.values()):
-            return True
-        if any(r.name.endswith(("custom_gradient", "recompute_grad")) for r in facts.references.values()):
-            return True
-        for node in self.nodes():
-            if isinstance(node, ast.Attribute) and node.attr in ("name", "path"):
-                if has(facts.value(node.value), Tensor, Unknown):
-                    return True
-            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print":
-                if any(tensor.variable for a in node.args for tensor in only(facts.leaves(a), Tensor)):
-                    return True
-        return False
+    def watches_tensors(self) -> bool:
+        """Whether something other than a variable may be differentiated."""
+        return self.facts.dialect.graph or any(getattr(node, "attr", "") == "watch" for node in self.nodes())
+
+    @cached_property
+    def uses_optimizers(self) -> bool:
+        return self.uses("[oO]ptimizer")
+
+    @cached_property
+    def array_uses(self) -> dict[ast.AST, list[ast.AST]]:
+        """For each `.numpy()` call, the expressions that may hold its array or a view of it."""
+        found: dict[ast.AST, list[ast.AST]] = {}
+        for node, value in self.facts.values.items():
+            for source in {array.source for array in only(self.facts.heap.leaves(value), Array)}:
+                if source:
+                    found.setdefault(source, []).append(node)
+        return found
+
+    @cached_property
+    def mixes_precision(self) -> bool:
+        return self.uses("mixed_precision|bfloat16|dtype_policy")
 
     @cached_property
     def reverses_arrays(self) -> bool:
@@ -82,7 +113,19 @@ class Program:
 
     @cached_property
     def has_sparse_gradients(self) -> bool:
-        return any(re.search("gather|[eE]mbedding", r.name) for r in self.facts.references.values())
+        """Whether a variable may be gathered, and the rows of its gradient then matter to something."""
+        tables = (
+            self.facts.value(argument(call, 0, "params") or call.func) for call in self.calls_of("gather")
+        )
+        gathers = any(has(kinds, Unknown) or any(t.variable for t in only(kinds, Tensor)) for kinds in tables)
+        gathers |= any("gather" in row.name for row in self.facts.held_calls)
+        if not (gathers or self.uses("[eE]mbedding|nce_loss|sampled_softmax")):
+            return False
+        reads_rows = any(
+            getattr(node, "attr", "") in ("indices", "dense_shape", "compile") for node in self.nodes()
+        )
+        is_library = not self.tapes
+        return reads_rows or is_library or self.uses("[oO]ptimizer|clip_by|global_norm|scalar_mul")
 
     @cached_property
     def looks_up_names(self) -> bool:

@@ -18,8 +18,8 @@ TARGETS = ("torch", "paddle")
 ROLES = {"tensor", "operand", "tensors", "free", "ints", "shape", "number", "dtype", "ignored", ""}
 MODULES = {"xp", "F", "nn", "np", "math", "ps"}
 TESTS = {
-    *("is_float", "is_int", "is_bool", "is_tensor", "is_variable"),
-    *("is_number", "is_index", "is_sequence", "is_literal", "is_dense", "len"),
+    *("is_float", "is_int", "is_int32", "is_bool", "is_tensor", "is_variable"),
+    *("is_number", "is_index", "is_sequence", "is_literal", "is_dense", "is_constant", "needs_rows", "len"),
 }
 TENSOR_DTYPES = {
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),

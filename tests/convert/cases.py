@@ -237,6 +237,30 @@ out[0] = w * 2
 table = np.arange(6.0).reshape(3, 2)
 show(out, table[tf.argmax(w)], table[tf.argsort(w)[:1]], table.T.dot(w * 1))
 """,
+    "arrays_are_copies": """
+import json
+x, w = tf.constant([3.0, 1.0, 2.0]), tf.Variable([1.0, 2.0])
+def zero(array):
+    array[0] = 0
+zero(x.numpy())
+part = x.numpy()[1:].reshape(-1)
+part += 5
+x.numpy().sort()
+np.random.RandomState(0).shuffle(x.numpy())
+history = [w.numpy(), w.numpy()[:1]]
+w.assign_add([1, 1])
+total = tf.reduce_sum(x).numpy()
+same = total
+total += 1
+show(x, part, *history, same, total)
+print(round(tf.reduce_sum(x).numpy(), 1), [tf.reduce_max(x).numpy()], {tf.argmax(x).numpy(): 1}, json.dumps(1))
+""",
+    "loops_with_state": """
+a, n = rng.randn(2), tf.constant(3)
+_, x = tf.while_loop(lambda i, x: i < n, lambda i, x: (i + 1, a * x / 2), (0, tf.ones(2)))
+i, y = tf.while_loop(lambda i, y: i < 2, lambda i, y: [i + 1, y * a], [0, tf.ones(2)])
+show(x, y, i)
+""",
     "tf_function": """
 @tf.function
 def bump(x):
@@ -368,6 +392,34 @@ with tf.GradientTape() as tape:
     y = w * w
 y = y + w
 print(tape.gradient(y, w))
+""",
+    "two_optimizers_share_a_graph": """
+g, d = [tf.Variable([1.0, 2.0])], [tf.Variable([0.5, -1.0]), tf.Variable(9.0)]
+g_opt = tf.keras.optimizers.Adam(0.1)
+d_opt = tf.keras.optimizers.SGD(0.1, momentum=0.5)
+for _ in range(3):
+    with tf.GradientTape() as tape:
+        d_loss = tf.square(g[0] * d[0] - 1)
+    d_opt.apply_gradients(zip(tape.gradient(d_loss, d), d))
+    with tf.GradientTape() as tape:
+        g_loss = -tf.reduce_mean(g[0] * d[0])
+    grads = tape.gradient(g_loss, g)
+    g_opt.apply_gradients(zip(grads, g))
+    show(*g, *d)
+""",
+    "nested_with_plain_parameters": """
+w = tf.Variable(1.5)
+x = tf.constant([1.0, 2.0])
+for _ in range(2):
+    with tf.GradientTape() as outer:
+        with tf.GradientTape() as inner:
+            inner.watch(x)
+            h = w * x
+            y = tf.sin(h)
+        slope, by_h = inner.gradient(y, [x, h])
+        loss = tf.reduce_sum(slope * by_h)
+    w.assign_sub(0.1 * outer.gradient(loss, w))
+    show(w)
 """,
     "source_is_not_watched": """
 w = tf.Variable(2.0)

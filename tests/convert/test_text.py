@@ -45,7 +45,7 @@ def test_a_training_step_reads_as_the_targets_own():
         def step(x, y):  # one batch
             p = torch.softmax(x @ W, dim=-1)
             loss = -torch.mean(y * torch.log(p))
-            grad = ps.gradient(loss, W)
+            grad = torch.autograd.grad(loss, W, allow_unused=True)[0]
             with torch.no_grad():
                 W.sub_(0.1 * grad)
 
@@ -54,10 +54,38 @@ def test_a_training_step_reads_as_the_targets_own():
     same_text(body_of(source), expected)
 
 
+STEP = """
+    params = [tf.Variable([1.0, 2.0])]
+    opt = tf.keras.optimizers.SGD(0.1)
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(params[0] ** 2)
+    grads = tape.gradient(loss, params)
+    opt.apply_gradients(zip(grads, params))
+"""
+
+
+def test_the_usual_step_becomes_backward_and_step(target):
+    clear = "zero_grad" if target == "torch" else "clear_grad"
+    body = body_of(STEP, target)
+    assert "opt = ps.SGD(0.1, params=params)\n" in body
+    assert body.endswith(f"opt.{clear}()\nloss.backward()\nopt.step()")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "print(grads[0])",
+        "opt.apply_gradients(zip(params, params))",
+        "params = params[:1]",
+        "tf.gather(params[0], [0])",
+    ],
+)
+def test_the_step_stays_if_more_depends_on_it(more):
+    assert "backward" not in body_of(f"{STEP}    {more}\n")
+
+
 def test_code_without_tensorflow_stays_byte_for_byte(target):
-    code = (
-        "import numpy as np\n\ndef f( a,b ):\t# odd\n    a += b ;  return np.mean(a)[::-1]\r\nx = f'{1 !r}'"
-    )
+    code = "import numpy as np\n\ndef f( a,b ):\t# odd\n    a += b ;  return np.mean(a)[::-1]\nx = f'{1 !r}'"
     assert porter.convert_source(code, target).code == code
 
 

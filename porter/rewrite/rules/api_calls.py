@@ -7,7 +7,7 @@ import difflib
 
 from porter.analysis import Reference
 from porter.analysis.kinds import Tensor, Unknown, has, only
-from porter.rewrite.code import NotLiteral, arguments_of, literal
+from porter.rewrite.code import NotLiteral, arguments_of, is_source, literal
 from porter.rewrite.context import Rewrite, SupportReference
 from porter.rewrite.forms import native_form, support_call
 from porter.rewrite.rules import Turn, rule
@@ -48,9 +48,21 @@ def api_call(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
         rewrite.wrap(node.func, lambda _: placeholder)
         return None
     count(rewrite, node, row)
+    made = _without_needless_list(rewrite, node, made)
     if isinstance(made, ast.Call):
         rewrite.edits.layouts[made] = node
     return _named(rewrite, node, made)
+
+
+def _without_needless_list(rewrite: Rewrite, node: ast.Call, made: ast.expr) -> ast.expr:
+    """Where TensorFlow gives a list, torch's tuple serves if it is unpacked or looped over at once."""
+    parent = rewrite.parent(node)
+    unpacked = isinstance(parent, ast.Assign) and all(
+        isinstance(t, (ast.Tuple, ast.List)) for t in parent.targets
+    )
+    if isinstance(made, ast.Call) and getattr(made.func, "id", "") == "list" and not is_source(made):
+        return made.args[0] if unpacked or isinstance(parent, (ast.For, ast.comprehension)) else made
+    return made
 
 
 def count(rewrite: Rewrite, node: ast.AST, row: Row) -> None:

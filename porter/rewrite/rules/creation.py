@@ -4,22 +4,15 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis.dtypes import natural_dtypes
 from porter.analysis.kinds import (
     NONE,
-    Class,
     DType,
-    Function,
-    Instance,
-    Op,
-    SupportObject,
-    Unknown,
-    has,
     is_all,
 )
 from porter.rewrite import conversions
-from porter.rewrite.code import NotLiteral, call, literal, method
-from porter.rewrite.context import Rewrite, SupportReference
+from porter.rewrite.code import call, literal, method
+from porter.rewrite.context import Rewrite
+from porter.rewrite.parameters import is_plain, needs_tracked_variables
 from porter.rewrite.rules import rule
 from porter.tables.signatures import BindingError
 
@@ -77,23 +70,15 @@ def constant(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
 @rule(ast.Call)
 def variable(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     row = rewrite.facts.row(node)
-    if row is None or row.name != "tf.Variable" or rewrite.program.needs_tracked_variables:
+    if row is None or row.name != "tf.Variable" or rewrite.program.cached(needs_tracked_variables):
         return None
     given = _arguments(rewrite, node, {"initial_value", "trainable", "dtype"})
-    if not given or "initial_value" not in given:
+    if not given or not is_plain(rewrite.program, node):
         return None
     value, trainable = given["initial_value"], literal(given.get("trainable", ast.Constant(True)))
-    if trainable is NotLiteral or has(
-        rewrite.value(value), Function, Op, Class, Instance, SupportObject, Unknown
-    ):
-        return None
-    if trainable and not all("float" in d for d in natural_dtypes(rewrite.facts.heap, rewrite.value(node))):
-        return None
-    made = _converted(rewrite, value, given.get("dtype"))
-    if made is None:
-        return None
-    if isinstance(getattr(made, "func", None), SupportReference):
-        return None  # one support call reads better than a parameter around one
+    made = _converted(rewrite, value, given.get("dtype")) or rewrite.ps(
+        "tensors.tensor", value, given["dtype"]
+    )
     if made is value and not _is_fresh(rewrite, value):
         made = method(value, "clone")  # a parameter shares memory with the tensor that it is made of
     rewrite.converted += 1

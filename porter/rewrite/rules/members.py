@@ -40,8 +40,6 @@ _OF_DTYPE = {
     "min": "ps.dtypes.dtype_limits(x).min",
     "size": "np.dtype(ps.dtypes.numpy_dtype(x)).itemsize",
 }
-# After these, the array no longer shares memory with the tensor, and its rank does not matter.
-_COPYING = {"flatten", "astype", "copy", "mean", "sum", "std", "max", "min", "argmax", "argmin", "shape"}
 
 
 @rule(ast.Call)
@@ -50,8 +48,6 @@ def tensor_method(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
         return None
     receiver, name = node.func.value, node.func.attr
     kinds = rewrite.value(receiver)
-    if name == "numpy" and not node.args and not node.keywords:
-        return _numpy(rewrite, node, receiver)
     if name == "as_list" and _is_plain_shape(rewrite, receiver):
         return rewrite.code("list(x)", x=receiver)
     real = has(kinds, Tensor, Unknown) and conversions.may_hold_tensor(rewrite, receiver)
@@ -64,21 +60,6 @@ def tensor_method(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     if real and (name == "read_value" or (name == "value" and has(kinds, Tensor))) and not node.args:
         return method(receiver, "clone")
     return None
-
-
-def _numpy(rewrite: Rewrite, node: ast.Call, receiver: ast.expr) -> ast.expr | None:
-    kinds = rewrite.value(receiver)
-    if not has(kinds, Tensor, Unknown, Array, Python) or rewrite.facts.dialect.graph:
-        return None
-    if all(isinstance(kind, Tensor) and kind.dtype and "bfloat" not in kind.dtype for kind in kinds):
-        following = getattr(rewrite.parent(node), "attr", "")
-        if following in ("item", "tolist"):
-            return receiver
-        if node in rewrite.numbers:
-            return method(receiver, "item")
-        if following in _COPYING:
-            return rewrite.per_target("x.numpy(force=True)", "x.numpy()", x=receiver)
-    return rewrite.ps("tensors.numpy", receiver)
 
 
 def _is_plain_shape(rewrite: Rewrite, node: ast.expr) -> bool:

@@ -7,7 +7,7 @@ import ast
 from porter.analysis.kinds import Tape, Tensor, is_all, only
 from porter.rewrite.code import method
 from porter.rewrite.context import Rewrite
-from porter.rewrite.rules import rule
+from porter.rewrite.rules import Turn, rule
 
 
 @rule(ast.With)
@@ -30,23 +30,33 @@ def tape_block(rewrite: Rewrite, node: ast.With) -> None:
         rewrite.insert_before(node, [ast.Assign([ast.Name(name)], detached)])
 
 
+def _keywords(node: ast.Call, **added: bool) -> list[ast.keyword]:
+    given = [ast.keyword(keyword.arg, keyword.value) for keyword in node.keywords]
+    return given + [ast.keyword(name, ast.Constant(True)) for name, wanted in added.items() if wanted]
+
+
 @rule(ast.Call)
-def tape_call(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
-    plans = rewrite.program.tapes
-    keywords = [ast.keyword(keyword.arg, keyword.value) for keyword in node.keywords]
-    if node in plans:
-        if not plans[node].snapshot:
-            return None
-        rewrite.converted += 1
-        return ast.Call(
-            rewrite.code("ps.tape.GradientTape"),
-            node.args,
-            [*keywords, ast.keyword("snapshot", ast.Constant(True))],
-        )
-    receiver = rewrite.value(node.func.value) if isinstance(node.func, ast.Attribute) else frozenset()
-    if not is_all(receiver, Tape) or not (plan := plans[only(receiver, Tape)[0].site]).dropped:
+def kept_tape(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    if (plan := rewrite.program.tapes.get(node)) is None:
         return None
-    retained = [ast.keyword("retain_graph", ast.Constant(True))] if plan.persistent else []
-    made = ast.Call(rewrite.code("ps.gradients.gradient"), node.args, keywords + retained)
+    repeated = rewrite.target == "paddle" and node in rewrite.program.orders.tapes
+    if not (plan.snapshot or repeated):
+        return None
+    rewrite.converted += 1
+    kind = rewrite.code("ps.higher_order.HigherOrderTape" if repeated else "ps.tape.GradientTape")
+    return ast.Call(kind, node.args, _keywords(node, snapshot=plan.snapshot))
+
+
+@rule(ast.Call, turn=Turn.GENERAL)
+def gradient_without_tape(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    receiver = rewrite.value(node.func.value) if isinstance(node.func, ast.Attribute) else frozenset()
+    if (
+        not is_all(receiver, Tape)
+        or not (plan := rewrite.program.tapes[only(receiver, Tape)[0].site]).dropped
+    ):
+        return None
+    made = ast.Call(
+        rewrite.code("ps.gradients.gradient"), node.args, _keywords(node, retain_graph=plan.persistent)
+    )
     rewrite.edits.layouts[made] = node
     return made

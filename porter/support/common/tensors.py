@@ -44,15 +44,18 @@ def _first_tensor(value: Any) -> Tensor | None:
 
 
 def _has_dtype(value: Any) -> bool:
-    if isinstance(value, (list, tuple)):
-        return any(map(_has_dtype, value))
-    return hasattr(value, "__array__")
+    """In a list, only a numpy float in the first place keeps its width."""
+    if not isinstance(value, (list, tuple)):
+        return hasattr(value, "__array__")
+    while isinstance(value, (list, tuple)) and value:
+        value = value[0]
+    return hasattr(value, "__array__") and np.asarray(value).dtype.kind not in "iu"
 
 
 def _narrowed(array: np.ndarray) -> np.ndarray:
     if array.dtype == np.float64:
         return array.astype(np.float32)
-    if array.dtype == np.int64 and (array == array.astype(np.int32)).all():
+    if array.dtype.kind in "iu" and (array == array.astype(np.int32)).all():
         return array.astype(np.int32)
     return array
 

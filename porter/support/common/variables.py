@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from ..plain.modules import NAME_SCOPES
+from ..plain.modules import NAME_SCOPES, VariableAggregation
 from ..plain.replicas import mirror
 from .dtypes import is_complex, is_floating
 from .kinds import DTypeLike, TensorFunction, TensorLike
@@ -33,6 +33,7 @@ def variable(
     name: str | None = None,
     dtype: DTypeLike = None,
     constraint: TensorFunction | None = None,
+    aggregation: int | None = None,
 ) -> Variable:
     value = tensor(initial_value() if callable(initial_value) else initial_value, dtype)
     trainable = True if trainable is None else bool(trainable)
@@ -41,6 +42,7 @@ def variable(
     created.tf_name = f"{NAME_SCOPES[-1]}{name or 'Variable'}:0"
     created.tf_trainable = trainable
     created.constraint = constraint
+    created.tf_summed = aggregation == VariableAggregation.SUM
     LIVE_VARIABLES[id(created)] = created
     mirror(created)
     return created

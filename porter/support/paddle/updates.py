@@ -33,12 +33,12 @@ class TargetOptimizer(paddle.optimizer.Optimizer):
     def set_lr_scheduler(self, scheduler: Any) -> None:
         self.learning_rate = scheduler
 
-    def clear_grad(self, set_to_zero: bool = False) -> None:
-        for variable in self._parameter_list:
-            variable.clear_gradient(set_to_zero)
-
     def set_state_dict(self, state_dict: dict[str, Any]) -> None:
         self.load_state_dict(state_dict)
+
+
+def clear_gradient(variable: Variable, to_none: bool) -> None:
+    variable.clear_gradient(not to_none)
 
 
 def host_scalar(value: float, dtype: paddle.dtype) -> Tensor:

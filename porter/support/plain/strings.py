@@ -36,5 +36,5 @@ class StringTensor(np.ndarray):
     def __radd__(self, other: Any) -> Any:
         return StringTensor(other) + self
 
-    def numpy(self) -> Any:
+    def numpy(self, force: bool = False) -> Any:
         return np.array(self)[()]

@@ -36,6 +36,10 @@ class TargetOptimizer(torch.optim.Optimizer):
         super().add_param_group(param_group)
 
 
+def clear_gradient(variable: Variable, to_none: bool) -> None:
+    variable.grad = None if to_none or variable.grad is None else variable.grad.zero_()
+
+
 def host_scalar(value: float, dtype: torch.dtype) -> Tensor:
     """A scalar that can be read without waiting for the device."""
     return torch.tensor(value, dtype=dtype, device="cpu")

@@ -16,7 +16,7 @@ from ..native import Tensor, Variable, convert, is_variable, nn, overwrite, to_a
 from ..slices import IndexedSlices, is_sliced, map_rows, scattered
 from ..tape import GradientTape
 from ..tensors import tensor
-from ..updates import TargetOptimizer, blend, host_scalar, put_rows, scale_all
+from ..updates import TargetOptimizer, blend, clear_gradient, host_scalar, put_rows, scale_all
 from ..variables import assign, assign_add, assign_sub, name_of
 from .schedules import HostSchedule, deserialize_schedule
 
@@ -31,7 +31,7 @@ def _state(value: Tensor, name: str) -> Variable:
 
 
 class Optimizer(OptimizerLogic, TargetOptimizer):
-    """Use `apply_gradients`, or call `build(parameters)` and use `zero_grad`, `backward` and `step`."""
+    """Use `apply_gradients`, or give `params` and use `zero_grad`, `backward` and `step`."""
 
     # The generations whose rule leaves alone the rows that a sparse gradient does not name.
     _lazy_in: tuple[str, ...] = ()
@@ -217,12 +217,22 @@ class Optimizer(OptimizerLogic, TargetOptimizer):
 
     # The target's interface.
 
+    def _stepped(self) -> list[Variable]:
+        params = self._trainable_variables if self._params is None else self._params
+        return list(getattr(params, "trainable_variables", params))
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        for variable in self._stepped():
+            clear_gradient(variable, set_to_none)
+
+    def clear_grad(self, set_to_zero: bool = False) -> None:
+        self.zero_grad(not set_to_zero)
+
     def step(self, closure: Callable[[], Tensor] | None = None) -> Any:
         loss = None if closure is None else closure()
-        if not self._trainable_variables:
-            raise RuntimeError("step() needs to know the parameters: call build(parameters)")
-        if pairs := [(found.grad, found) for found in self._trainable_variables if found.grad is not None]:
-            self.apply_gradients(pairs)
+        if not (variables := self._stepped()):
+            raise RuntimeError("step() needs to know the parameters: pass params=, or call build(parameters)")
+        self.apply_gradients([(variable.grad, variable) for variable in variables])
         return loss
 
     def _named_state(self) -> dict[str, Variable]:

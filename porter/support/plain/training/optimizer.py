@@ -67,6 +67,7 @@ class OptimizerLogic:
         decay: float | None = None,
         jit_compile: bool = True,
         is_legacy_optimizer: bool = False,
+        params: Any = None,
     ) -> None:
         super().__init__()
         if overridden := [hook for hook in _OLD_HOOKS if hasattr(self, hook)]:
@@ -90,6 +91,7 @@ class OptimizerLogic:
         self.loss_scale_factor = loss_scale_factor
         self.gradient_accumulation_steps = gradient_accumulation_steps
         self.built = False
+        self._params = params  # for step(): variables, or a model, which may build them later
         self._trainable_variables: list[Variable] = []
         self._index_dict: dict[int, int] = {}
         self._slots: dict[int, dict[str, Variable]] = {}
