@@ -51,3 +51,5 @@ from .training import (
     RMSPropOptimizer,
 )
 from .values import DatasetV1
+
+candidate_variables = GradientTape.watched_variables

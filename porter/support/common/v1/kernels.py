@@ -19,7 +19,7 @@ from ..indexing import where, where_v1
 from ..keras.activations import get_activation
 from ..keras.initializers import get_initializer
 from ..modules import Module
-from ..native import xp
+from ..native import TARGET, Variable, xp
 from ..nonlinear import log_softmax, relu, softmax, softplus
 from ..normalization import batch_normalization, moments
 from ..pooling import avg_pool, max_pool
@@ -41,7 +41,7 @@ from ..shaping import (
     unstack,
 )
 from ..special import erfc, ndtri
-from ..tape import GradientTape
+from ..tape import GradientTape, _trainable_variables
 from .backend import enable_eager_execution
 from .datasets import DatasetV1
 from .training import (
@@ -63,3 +63,8 @@ sigmoid = xp.sigmoid
 sqrt = xp.sqrt
 square = xp.square
 tanh = xp.tanh
+
+
+def candidate_variables(tape: GradientTape) -> list[Variable]:
+    """The variables that the tape may have read. Paddle cannot tell which it did."""
+    return list(tape.watched_variables() if TARGET == "torch" else _trainable_variables())

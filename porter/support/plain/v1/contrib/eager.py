@@ -18,9 +18,11 @@ def implicit_value_and_gradients(
     def differentiated(*args: Any, **kwargs: Any) -> Any:
         with ops.GradientTape()() as tape:
             value = f(*args, **kwargs)
-        if not (variables := list(tape.watched_variables())):
+        variables = list(ops.candidate_variables()(tape))
+        pairs = [pair for pair in zip(tape.gradient(value, variables), variables) if pair[0] is not None]
+        if not pairs:
             raise ValueError("No trainable variables were accessed while the function was being computed.")
-        return value, list(zip(tape.gradient(value, variables), variables))
+        return value, pairs
 
     return differentiated
 
