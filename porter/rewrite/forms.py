@@ -133,6 +133,7 @@ class _Filling:
     def _is_several_symbolic_ops(self) -> bool:
         """Keras orders a model's layers by depth, counted in ops, so one op must stay one."""
         steps = sum(isinstance(n, (ast.Call, ast.BinOp, ast.Subscript)) for n in ast.walk(self.code))
+        steps += sum(isinstance(n, ast.Attribute) and n.attr in ("T", "mT") for n in ast.walk(self.code))
         symbolic = any(conversions.is_node(self.rewrite, node) for node in self.given.values())
         return steps > 1 and symbolic and not self.rewrite.facts.dialect.graph
 

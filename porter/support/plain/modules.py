@@ -91,15 +91,15 @@ class ModuleLogic:
         return list(found.values())[1:]
 
     @property
-    def variables(self) -> tuple[Variable, ...]:
+    def variables(self) -> tuple[Variable, ...] | list[Variable]:
         return tuple(item for item in self._members() if self._is_variable(item))
 
     @property
-    def trainable_variables(self) -> tuple[Variable, ...]:
+    def trainable_variables(self) -> tuple[Variable, ...] | list[Variable]:
         return tuple(item for item in self._members() if self._is_variable(item) and self._is_trainable(item))
 
     @property
-    def non_trainable_variables(self) -> tuple[Variable, ...]:
+    def non_trainable_variables(self) -> tuple[Variable, ...] | list[Variable]:
         return tuple(item for item in self.variables if not self._is_trainable(item))
 
     @property

@@ -76,6 +76,21 @@ class Wrapped(keras.Model):
 
 print(Wrapped(3).count_params(), Wrapped(4).width)
 
+
+class Positions(layers.Layer):
+    def build(self, input_shape):
+        self.table = self.add_weight(name="table", shape=(6, input_shape[-1]), initializer="ones")
+        self.scale = self.add_weight(name="scale", shape=(), initializer="zeros", trainable=False)
+        self.scale.assign(3.0)
+
+    def call(self, x):
+        return x + self.scale * tf.gather(self.table, tf.range(tf.shape(x)[1]))
+
+
+steps = keras.Input((None, 2))
+placed = keras.Model(steps, layers.Add()([Positions()(steps), steps]))
+show(placed.output_shape, placed(np.ones((1, 3, 2))))
+
 if not KERAS3:
     features = keras.Input((4,))
     hidden = layers.Dense(4)(features)

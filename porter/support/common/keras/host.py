@@ -36,7 +36,7 @@ class TargetHost:
     regularizer = staticmethod(get_regularizer)
 
     def is_module(self, value: Any) -> bool:
-        return isinstance(value, BaseModule)
+        return isinstance(value, BaseModule)  # type: ignore[misc]
 
     def zeros(self, shape: Sequence[int], dtype: str) -> Tensor:
         if dtype == "string":

@@ -16,6 +16,9 @@ class LossScaleOptimizer:
     Keras 3 unscales in `apply_gradients`. Keras 2 leaves that to `get_unscaled_gradients`.
     """
 
+    dynamic_counter: int
+    loss_scale: float
+
     def __init__(
         self,
         inner_optimizer: Optimizer,

@@ -292,7 +292,7 @@ def _as_call(node: Any) -> dict[str, Any]:
     """Bring a call in Keras 2's form, where each input carries the keywords, to Keras 3's."""
     if isinstance(node, Mapping) and "args" in node:
         return dict(node)
-    keywords = next((each[3] for each in _references(node) if len(each) == 4), {})
+    keywords: Any = next((each[3] for each in _references(node) if len(each) == 4), {})
     inputs = _map_references(lambda each: list(each[:3]), node)
     single = isinstance(inputs, list) and len(inputs) == 1
     return {"args": inputs if single else [inputs], "kwargs": keywords}

@@ -47,7 +47,8 @@ def unpack_x_y_sample_weight(data: Tensors) -> tuple[Tensors, Tensors, Tensors]:
         return data, None, None
     if not 1 <= len(data) <= 3:
         raise ValueError(f"a batch must be x, (x,), (x, y) or (x, y, sample_weight), not {len(data)} values")
-    return (*data, None, None)[:3]
+    x, y, sample_weight = (*data, None, None)[:3]
+    return x, y, sample_weight
 
 
 def pack_x_y_sample_weight(x: Tensors, y: Tensors = None, sample_weight: Tensors = None) -> Tensors:

@@ -157,7 +157,7 @@ class CallbackList:
         **params: Any,
     ) -> None:
         self.callbacks: list[Callback] = nest.flatten(callbacks) if callbacks else []
-        self.model = None
+        self.model: Any = None
         for wanted, kind in ((add_history, History), (add_progbar, ProgbarLogger)):
             if wanted and not any(isinstance(callback, kind) for callback in self.callbacks):
                 self.callbacks.append(kind())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .. import nest
+from .. import dialect, nest
 from .calls import mask_of
 from .host import Tensor, Tensors, TrainingHost
 from .members import is_metric
@@ -85,7 +85,7 @@ class _PerOutput:
     def _keras3_names(self, y_pred: Tensors) -> list[str | None]:
         if isinstance(y_pred, Mapping):
             return ["/".join(map(str, path)) for path in _paths(y_pred)]
-        return [*(self._names or [None] * len(nest.flatten(y_pred)))]
+        return [*self._names] if self._names else [None] * len(nest.flatten(y_pred))
 
     def _triples(self, y_true: Tensors, y_pred: Tensors, weights: Tensors) -> list[tuple[Any, Any, Any]]:
         triples = zip(self._spread(y_true, y_pred), nest.flatten(y_pred), self._spread(weights, y_pred))
@@ -222,6 +222,7 @@ class CompiledMetrics(_PerOutput):
             prefix = f"{names[place]}_" if len(triples) > 1 and names[place] else ""
             for identifier in lists[flag][place]:
                 name = _name_of(identifier)
+                name = "acc" if name == "accuracy" and dialect.KERAS < (2, 3) else name
                 metric = self._host.metric(_by_shapes(identifier, *triples[place][:2]), name)
                 if is_keras3() and isinstance(identifier, str):
                     metric.name = name

@@ -15,7 +15,7 @@ Node: TypeAlias = Any
 class Host(Protocol):
     """Dtypes are given by name."""
 
-    tensor_type: type
+    tensor_type: Any
     package: str  # the prefix of the modules that hold the built-in layers
     forward_name: str
 

@@ -188,6 +188,9 @@ class LayerLogic(Members):
             values, state.initial_weights = state.initial_weights, None
             self.set_weights(values)
         restore_deferred(self)
+        if CONTEXT.saved is not None:  # what building assigned is to outlast the probe
+            for weight in (weight for layer in self._all_layers() for weight in layer._own_weights(False)):
+                CONTEXT.saved[id(weight)] = (weight, self._host.numpy(weight))
 
     def _build_for(self, inputs: Any, others: dict[str, Any]) -> None:
         names = parameters_of(type(self).build).positional

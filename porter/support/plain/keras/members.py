@@ -11,7 +11,6 @@ import numpy as np
 
 from ..shapes import TensorShape
 from ..tracking import restore_deferred
-from .calls import CONTEXT
 from .host import Host, Tensor, Variable
 from .settings import Policy, global_policy, is_keras3
 
@@ -207,6 +206,11 @@ class Members:
             return [weight for weight in self.weights if self._host.is_trainable(weight)]
         return self._gather_weights(self._own_weights(True), "trainable_weights")
 
+    @trainable_weights.setter
+    def trainable_weights(self, weights: Sequence[Variable]) -> None:
+        """Layers for standalone Keras declared their weights this way."""
+        self._attach(weights)
+
     @property
     def non_trainable_weights(self) -> list[Variable]:
         if is_keras3():
@@ -259,8 +263,6 @@ class Members:
                 raise ValueError(f"layer {name!r} has a weight of shape {wanted}, but {given} was given")
         for weight, value in zip(mine, weights):
             self._host.assign(weight, value)
-            if CONTEXT.saved is not None:
-                CONTEXT.saved.pop(id(weight), None)
 
     def count_params(self) -> int:
         if not getattr(self, "built", False):

@@ -6,7 +6,7 @@ An unknown size is tried with two values, and a size of the result that follows 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from .members import Members
 
 _BATCH_SIZES = (2, 3)  # not 1, which a squeeze would remove
 _LENGTHS = (96, 192)  # long enough for five halvings
+_OTHER_LENGTHS = ((4, 8), (1, 2), (60, 120))  # for a call that rejects those, as a table of positions may
 _SMALL = 16
 
 
@@ -66,6 +67,19 @@ class Probe:
     def shape(self) -> TensorShape:
         return TensorShape(first if first == second else None for first, second in zip(*self.shapes))
 
+    def resized(self, lengths: tuple[int, int]) -> Probe:
+        """The same, with these values for every unknown size but the batch's."""
+        if self.values is not None:
+            return self
+        unknown = [axis for axis, size in enumerate(self.shape) if axis and size is None]
+        shapes = [
+            tuple(length if axis in unknown else size for axis, size in enumerate(shape))
+            for shape, length in zip(self.shapes, lengths)
+        ]
+        probe = Probe(shapes, self.dtype)
+        probe.mask = self.mask and self.mask.resized(lengths)
+        return probe
+
     def make(self, host: Host, trial: int) -> Any:
         if self.values is None:
             value = host.zeros(self.shapes[trial], self.dtype)
@@ -99,6 +113,21 @@ def _without_effects(host: Host, function: Any) -> Iterator[None]:
 
 def probe_call(host: Host, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
     """Call `function` with tensors for the probes, and return its result with probes for the tensors."""
+    try:
+        return _try(host, function, args, kwargs)
+    except Exception:
+        if any(isinstance(value, Probe) and None in value.shape[1:] for value in leaves((args, kwargs))):
+            for lengths in _OTHER_LENGTHS:
+                with suppress(Exception):
+                    return _try(host, function, *_resized((args, kwargs), lengths))
+        raise
+
+
+def _resized(arguments: Any, lengths: tuple[int, int]) -> Any:
+    return map_leaves(lambda value: value.resized(lengths) if isinstance(value, Probe) else value, arguments)
+
+
+def _try(host: Host, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
     probes = [value for value in leaves((args, kwargs)) if isinstance(value, Probe)]
     varies = any(p.shapes[0] != p.shapes[1] or p.values is not None for p in probes)
     results = []

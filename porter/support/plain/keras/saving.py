@@ -42,8 +42,8 @@ def _owners(model: Any, keras3: bool) -> dict[str, list[Any]]:
                 found[path] = _own(value)
                 held = dict(value._keras.attributes)
                 if hasattr(value, "get_layer"):
-                    held.pop("_layers" if value._lists_layers else "", None)
-                    held["layers"] = value.layers
+                    held.pop("_layers" if getattr(value, "_lists_layers", False) else "", None)
+                    held["layers"] = value._sublayers()
                 for name in sorted(held, reverse=not keras3):
                     visit(held[name], f"{path}/{name}".lstrip("/"))
         elif isinstance(value, (list, tuple, dict)):
@@ -325,7 +325,7 @@ def _load_saved_model(classes: Mapping[str, Any], folder: str, compile: bool) ->
         raise BadFileError(folder, "it is not a model that Keras saved", cure)
     with open(path, "rb") as file:
         nodes = parse_message("KerasMetadata", file.read(), path).nodes
-    described = next((json.loads(node.metadata) for node in nodes if node.node_path == "root"), {})
+    described: Any = next((json.loads(node.metadata) for node in nodes if node.node_path == "root"), {})
     if "layers" not in described.get("config", {}):
         raise BadFileError(folder, "its model is a subclass, whose code is not in it", cure)
     model = _rebuilt(classes, described, folder)

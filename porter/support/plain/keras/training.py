@@ -186,6 +186,11 @@ class StepLogic(LayerLogic):
     def predict_step(self, data: Tensors) -> Tensors:
         return self._call_for(unpack_x_y_sample_weight(data)[0], False)
 
+    def make_predict_function(self, force: bool = False) -> None:
+        """There is no graph to prepare."""
+
+    _make_predict_function = make_predict_function
+
     def _trainable_flags(self) -> list[tuple[Any, bool]]:
         return [(layer, layer.trainable) for layer in self._all_layers()]
 
