@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint samples
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -17,6 +17,12 @@ $(BIN)/python:
 demo: .venv/demo.stamp
 	$(BIN)/porter convert samples/softmax_regression/tensorflow --to torch -o build/demo --force
 	$(BIN)/porter parity samples/softmax_regression/tensorflow --to torch --port build/demo --report build/report.html
+
+samples: .venv/demo.stamp
+	for sample in samples/*/tensorflow; do for target in torch paddle; do \
+		$(BIN)/porter convert $$sample --to $$target -o $${sample%/*}/$$target --force || exit 1; \
+		rm -r $${sample%/*}/$$target/port_support; \
+	done; done
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
