@@ -5,16 +5,6 @@ tf.keras.applications.*:
     Keras's pretrained networks are not ported. Take the network from torchvision.models or
     paddle.vision.models; it expects channels first, and its weights differ from Keras's.
 
-tf.keras.utils.plot_model:
-  aliases: [tf.keras.utils.model_to_dot]
-  unsupported: >-
-    Drawing a model is not ported. Use model.summary(), or a viewer such as Netron.
-
-tf.keras.utils.multi_gpu_model:
-  unsupported: >-
-    Keras removed it. Build the model in a MirroredStrategy's scope, which is ported, or wrap it in the
-    target's data parallelism.
-
 tf.keras.utils.has_arg:
   unsupported: >-
     It is internal to Keras. Use `name in inspect.signature(function).parameters`.
@@ -54,7 +44,6 @@ tf.keras.models.model_from_yaml:
     Keras removed it, since it could run code from the file. Use to_json and model_from_json.
 
 tf.keras.backend.get_session:
-  aliases: [tf.keras.backend.set_session]
   unsupported: >-
     A ported Keras model runs eagerly and has no session. Remove the call, and use the model's own
     methods.

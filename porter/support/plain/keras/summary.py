@@ -11,7 +11,7 @@ from .calls import map_leaves
 from .members import count_elements
 
 
-def _output_shape(layer: Any) -> str:
+def output_shape_text(layer: Any) -> str:
     state = layer._keras
     if state.calls:
         shapes = {
@@ -33,7 +33,7 @@ def _rows(
 ) -> Iterator[list[str]]:
     for layer in layers:
         count = str(layer.count_params()) if layer.built else "0 (unused)"
-        row = [f"{indent}{layer.name} ({type(layer).__name__})", _output_shape(layer), count]
+        row = [f"{indent}{layer.name} ({type(layer).__name__})", output_shape_text(layer), count]
         row += [_sources(layer, network)] if network else []
         yield row + ["Y" if layer.trainable else "N"] * flags
         if nested and hasattr(layer, "get_layer"):
