@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, replace
 
-from porter.analysis import annotations, calls, containers, functions
+from porter.analysis import calls, containers, functions, support_code
 from porter.analysis.dtypes import as_floating, named_dtypes, shared_dtypes
 from porter.analysis.facts import Reference
 from porter.analysis.frame import Arguments, Frame, kept
@@ -41,7 +41,19 @@ from porter.tables.rows import TENSOR_DTYPES
 from porter.tables.twins import for_mode
 
 SHARING_ROLES = ("tensor", "operand", "tensors")
-_ELEMENTWISE = {"add", "subtract", "multiply", "divide", "negative", "square", "sqrt", "abs", "exp", "log", "add_n"}
+_ELEMENTWISE = {
+    "add",
+    "subtract",
+    "multiply",
+    "divide",
+    "negative",
+    "square",
+    "sqrt",
+    "abs",
+    "exp",
+    "log",
+    "add_n",
+}
 _REAL_PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
@@ -100,7 +112,7 @@ def _held(frame: Frame, node: ast.expr, row: Row) -> Value:
         return FOREIGN
     if is_constant and support:
         annotation = getattr(support.node, "annotation", None)
-        return annotations.Reading(frame, node, support.module).value(annotation) if annotation else FOREIGN
+        return support_code.Reading(frame, node, support.module).value(annotation) if annotation else FOREIGN
     return one(Op(row))
 
 
@@ -125,7 +137,7 @@ def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
         ordered = arguments
         if row.signature and not row.signature.rest:
             ordered = replace(arguments, positional=[], keywords=given)
-        result = annotations.call_support(frame, site, support, ordered, row.gradient)
+        result = support_code.call_support(frame, site, support, ordered, row.gradient)
     if has(result, Returning):  # a wrapper passes on whatever it is given
         facts.loosely_called |= {kind.row for kind in only(union(*arguments.every()), Op)}
     if row.returns is None:
@@ -160,7 +172,7 @@ class _Result:
                 pass
             case ast.Call() | ast.Name():
                 return self._tensor(node)
-        return annotations.Reading(
+        return support_code.Reading(
             self.frame, self.site, inputs=self.inputs, gradient=self.row.gradient
         ).value(node)
 
@@ -171,7 +183,12 @@ class _Result:
         sources = union(*(self.given.get(ast.unparse(name), NOTHING) for name in viewed))
         view = any(t.variable or t.view for t in only(sources, Tensor))
         return self.frame.derive(
-            self.site, self._dtypes(node), self.inputs, view=view, gradient=self.row.gradient, scalar=self._has_rank_0()
+            self.site,
+            self._dtypes(node),
+            self.inputs,
+            view=view,
+            gradient=self.row.gradient,
+            scalar=self._has_rank_0(),
         )
 
     def _has_rank_0(self) -> bool:
@@ -179,7 +196,9 @@ class _Result:
         if name.startswith("reduce_") or name in ("l2_loss", "norm", "global_norm"):
             return self.given.get("axis", NONE) == NONE and "keepdims" not in self.given
         leaves = self.frame.heap.leaves(union(*self.inputs))
-        return name in _ELEMENTWISE and all(isinstance(k, Python) or getattr(k, "scalar", False) for k in leaves)
+        return name in _ELEMENTWISE and all(
+            isinstance(k, Python) or getattr(k, "scalar", False) for k in leaves
+        )
 
     def _dtypes(self, node: ast.expr) -> set[str]:
         match node:
@@ -233,9 +252,9 @@ def _get_variable(frame: Frame, site: ast.AST, given: dict[str, Value], argument
     initializer = given.get("initializer", NONE)
     makers = frozenset(k for k in initializer if isinstance(k, (Function, SupportObject, Op)) or k in NONE)
     for function in only(makers, Function):
-        functions.call(frame, site, function, annotations.for_required(function, UNKNOWN))
+        functions.call(frame, site, function, support_code.for_required(function, UNKNOWN))
     for function in only(given.get("regularizer", NONE), Function):
-        functions.call(frame, site, function, annotations.for_required(function, frame.derive(site, [""])))
+        functions.call(frame, site, function, support_code.for_required(function, frame.derive(site, [""])))
     made = frame.derive(site, ["float"]) if makers else NOTHING
     return _variable(frame, site, given | {"initial_value": initializer - makers | made}, arguments)
 
@@ -251,9 +270,9 @@ def _custom_gradient(frame: Frame, site: ast.AST, given: dict[str, Value], argum
     anything = frame.derive(site, [""], history=True)
     for function in only(arguments.get(0, "f"), Function):
         frame.mark_taped(function.scope)
-        result = functions.call(frame, site, function, annotations.for_required(function, anything))
+        result = functions.call(frame, site, function, support_code.for_required(function, anything))
         for backward in only(frame.heap.leaves(result), Function):
-            upstream = annotations.for_required(backward, frame.derive(site, ["float"]))
+            upstream = support_code.for_required(backward, frame.derive(site, ["float"]))
             functions.call(frame, site, backward, upstream)
     return one(Returning(frame.derive(site, [""], history=True, nest=True)))
 
@@ -324,7 +343,9 @@ def shape_entry(frame: Frame, node: ast.Subscript) -> Value:
 def call_tape(frame: Frame, site: ast.AST, tape: Tape, name: str, arguments: Arguments) -> Value:
     if name not in ("gradient", "jacobian", "batch_jacobian"):
         return (
-            frame.heap.container(site, one(Tensor(variable=True, frozen=True))) if name == "watched_variables" else FOREIGN
+            frame.heap.container(site, one(Tensor(variable=True, frozen=True)))
+            if name == "watched_variables"
+            else FOREIGN
         )
     sources = arguments.get(1, "sources") or arguments.get(1, "source")
     return _like_sources(frame, site, sources, arguments.get(0, "target"), ())

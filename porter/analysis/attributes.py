@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis import annotations, classes, libraries
+from porter.analysis import classes, libraries, support_code
 from porter.analysis.frame import Arguments, Frame
 from porter.analysis.kinds import (
     BOOL,
@@ -77,10 +77,10 @@ def _load(frame: Frame, site: ast.AST, kind: Kind, name: str) -> Value:
             return _inherited(frame, site, receiver, name) or FOREIGN
         case SupportObject():
             stored = frame.heap.read(("stored", kind, name))
-            return annotations.member_value(frame, site, kind.definition, name, kind) or stored or UNKNOWN
+            return support_code.member_value(frame, site, kind.definition, name, kind) or stored or UNKNOWN
         case Op():
             definition = frame.facts.support(kind.row)
-            found = definition and annotations.member_value(frame, site, definition, name, kind)
+            found = definition and support_code.member_value(frame, site, definition, name, kind)
             return found or (STR if name == "__name__" else UNKNOWN)
         case Tensor():
             return _of_tensor(frame, site, kind, name)
@@ -140,7 +140,7 @@ def _of_user_object(frame: Frame, site: ast.AST, kind: Instance | Class, name: s
 
 def _inherited(frame: Frame, site: ast.AST, kind: Instance | Class, name: str) -> Value:
     base = classes.support_base(frame.facts, kind.scope)
-    return annotations.member_value(frame, site, base, name, kind) if base else NOTHING
+    return support_code.member_value(frame, site, base, name, kind) if base else NOTHING
 
 
 def _of_tensor(frame: Frame, site: ast.AST, kind: Tensor, name: str) -> Value:

@@ -118,7 +118,7 @@ def _reflect(frame: Frame, site: ast.AST, function: str, arguments: Arguments) -
     given = getattr(site, "args", [])[1:2]
     name = given[0].value if given and isinstance(given[0], ast.Constant) else None
     if function == "setattr":
-        attributes.store(frame, holder, site, arguments.get(2), name or "*")
+        attributes.store(frame, holder, site, arguments.get(2), name if isinstance(name, str) else "*")
         return NONE
     if isinstance(name, str) and isinstance(site, ast.Call) and has(arguments.get(0), Api):
         return api.resolve(frame, site, attributes.load(frame, site, arguments.get(0), name))

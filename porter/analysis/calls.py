@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis import annotations, api, builtins, classes, containers, expressions, functions, libraries
+from porter.analysis import (
+    api,
+    builtins,
+    classes,
+    containers,
+    expressions,
+    functions,
+    libraries,
+    support_code,
+)
 from porter.analysis.frame import Arguments, Frame, kept
 from porter.analysis.kinds import (
     BOOL,
@@ -82,11 +91,11 @@ def _call(frame: Frame, site: ast.AST, kind: Kind, arguments: Arguments) -> Valu
                 isinstance(kind, Instance) and classes.class_member(frame, kind.scope, "__call__") is not None
             )
             if not own and classes.forward_name(frame.facts, kind) == "call":
-                return annotations.call_layer(frame, site, kind, arguments)
+                return support_code.call_layer(frame, site, kind, arguments)
             found = classes.call_special(frame, site, kind, "__call__", arguments)
             return _call_unknown(frame, site, arguments) if found is None else found
         case SupportMethod():
-            return annotations.call_method(frame, site, kind, arguments)
+            return support_code.call_method(frame, site, kind, arguments)
         case Method():
             return _call_method(frame, site, kind, arguments)
         case TupleClass(made):
@@ -129,7 +138,7 @@ def _call_unknown(frame: Frame, site: ast.AST, arguments: Arguments) -> Value:
 def escape(frame: Frame, site: ast.AST, arguments: Arguments, given: Value) -> None:
     """Code that the analysis cannot see may call any function that it is handed."""
     for function in only(frame.heap.leaves(union(*arguments.every())), Function):
-        functions.call(frame, site, function, annotations.for_required(function, given))
+        functions.call(frame, site, function, support_code.for_required(function, given))
 
 
 def _call_method(frame: Frame, site: ast.AST, method: Method, arguments: Arguments) -> Value:

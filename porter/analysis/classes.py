@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis import annotations, calls, containers, expressions, functions
+from porter.analysis import calls, containers, expressions, functions, support_code
 from porter.analysis.facts import Facts
 from porter.analysis.frame import Arguments, Frame
 from porter.analysis.kinds import (
@@ -35,7 +35,7 @@ def define(frame: Frame, node: ast.ClassDef) -> Value:
     for keyword in node.keywords:
         expressions.evaluate(frame, keyword.value)
     run_block(Frame(frame.facts, scope), node.body)
-    annotations.call_overrides(frame, node, Instance(scope))
+    support_code.call_overrides(frame, node, Instance(scope))
     return one(Class(scope))
 
 
@@ -118,7 +118,7 @@ def instantiate(frame: Frame, site: ast.AST, scope: Scope, arguments: Arguments)
     if (init := class_member(frame, scope, "__init__")) is not None:
         calls.call(frame, site, bound(frame, site, init, instance), arguments)
     elif base := support_base(frame.facts, scope):
-        annotations.call_support(frame, site, base, arguments)
+        support_code.call_support(frame, site, base, arguments)
     else:  # a dataclass or a named tuple
         fields = [name for entry in reversed(lineage(frame.facts, scope)) for name in declared_fields(entry)]
         for place, name in enumerate(fields):
@@ -138,7 +138,7 @@ def call_special(frame: Frame, site: ast.AST, kind: Kind, name: str, arguments: 
         definition = kind.definition if isinstance(kind, SupportObject) else None
     if definition is None or name not in definition.members():
         return None
-    return calls.call(frame, site, annotations.member_value(frame, site, definition, name, kind), arguments)
+    return calls.call(frame, site, support_code.member_value(frame, site, definition, name, kind), arguments)
 
 
 def enter(frame: Frame, site: ast.AST, manager: Value) -> Value:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+from typing import Any
 
-from porter.analysis import annotations, classes
+from porter.analysis import classes, support_code
 from porter.analysis.frame import Arguments, Frame, kept
 from porter.analysis.kinds import (
     FOREIGN,
@@ -48,7 +49,7 @@ def _element(frame: Frame, site: ast.AST, kind: Kind) -> Value:
             arguments = Arguments([INT] if method == "__getitem__" else [])
             if (found := classes.call_special(frame, site, kind, method, arguments)) is not None:
                 return iterate(frame, site, found - one(kind)) if method == "__iter__" else found
-        fields = annotations.record_fields(frame, site, kind)
+        fields = support_code.record_fields(frame, site, kind)
         return union(*fields) if fields else UNKNOWN
     return _part(frame, site, kind)
 
@@ -77,7 +78,7 @@ def unpack(frame: Frame, target: ast.Tuple | ast.List, value: Value) -> list[Val
         items = (
             frame.heap.items(kind)
             if isinstance(kind, Tuple)
-            else annotations.record_fields(frame, target, kind)
+            else support_code.record_fields(frame, target, kind)
         )
         if items is None:
             items = [_element(frame, target, kind)] * count
@@ -91,7 +92,7 @@ def unpack(frame: Frame, target: ast.Tuple | ast.List, value: Value) -> list[Val
     return found
 
 
-def _literal(node: ast.expr | None) -> object:
+def _literal(node: ast.expr | None) -> Any:
     try:
         return ast.literal_eval(node) if node else None
     except (ValueError, TypeError):

@@ -203,7 +203,7 @@ def has(value: Value, *kinds: type[Kind]) -> bool:
 
 
 def is_all(value: Value, *kinds: type[Kind]) -> bool:
-    """Say whether the value is proved to be of these kinds. None is overlooked: TensorFlow would fail on it."""
+    """Whether the value is proved to be of these kinds. None is overlooked: TensorFlow would fail on it."""
     value -= NONE
     return bool(value) and all(isinstance(k, kinds) for k in value)
 

@@ -34,6 +34,7 @@ from porter.analysis.kinds import (
     Unknown,
     Value,
     has,
+    is_all,
     is_scalar,
     one,
     only,
@@ -213,6 +214,8 @@ def _call_standard(
             return heap.container(site, INT, "iterator")
         case "tqdm", "tqdm" if first:
             return heap.container(site, kept(containers.iterate(frame, site, first)), "iterator")
+        case "einops", "rearrange" | "reduce" | "repeat" if is_all(first, Tensor):
+            return frame.derive(site, {tensor.dtype for tensor in only(first, Tensor)}, [first])
         case "copy", "copy" | "deepcopy":
             return first
         case "os", "join" | "basename" | "dirname" | "abspath":

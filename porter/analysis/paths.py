@@ -74,6 +74,10 @@ class Paths:
         match node:
             case ast.Call(function):
                 scopes += [m for k in only(value(function), Class) for m in origins.methods(k.scope, CALLED)]
+                if isinstance(function, ast.Attribute) and not (
+                    scopes or origins.definitions.stores(function)
+                ):
+                    function = function if function in origins.facts.references else function.value
                 found = [*arguments(node), *([] if function in origins.facts.references else [function])]
             case ast.BinOp(left, _, right):
                 found = [left, right]

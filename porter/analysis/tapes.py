@@ -194,13 +194,13 @@ def _is_bound_above(scope: Scope, name: str, block: ast.stmt) -> bool:
 
 def _is_filled_in_place(nodes: list[ast.AST], name: str) -> bool:
     """Detaching copies a list or a dict, so others who hold it would miss what the block adds."""
-    holders = (
-        node.value
-        for node in nodes
-        if getattr(node, "attr", "") in ("append", "extend", "update", "insert")
-        or (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store))
-    )
-    return any(isinstance(holder, ast.Name) and holder.id == name for holder in holders)  # type: ignore[attr-defined]
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name(holder), "append" | "extend" | "update" | "insert") if holder == name:
+                return True
+            case ast.Subscript(ast.Name(holder), _, ast.Store()) if holder == name:
+                return True
+    return False
 
 
 def _calls_before_gradient(facts: Facts, block: ast.stmt, scope: Scope, uses: list[ast.AST]) -> list[ast.AST]:

@@ -63,6 +63,8 @@ class TensorFlowAutograd:
         row, value = self.facts.row(node), self.facts.value(node)
         if row and isinstance(node, ast.Call) and not row.gradient or last_name(node) in _STOPS:
             return True
+        if isinstance(node, ast.Constant):
+            return False  # it may name an activation
         tensors = only(value, Tensor)
         is_variable = isinstance(node, ast.Call) and row and tensors and all(t.variable for t in tensors)
         is_integer = bool(tensors) and all(re.match("u?int|bool", getattr(k, "dtype", "")) for k in value)

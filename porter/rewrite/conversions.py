@@ -32,7 +32,7 @@ def is_tensor(rewrite: Rewrite, node: ast.AST) -> bool:
 
 
 def may_hold_tensor(rewrite: Rewrite, node: ast.AST) -> bool:
-    """Whether a real tensor may be anywhere in a value. In graph code, what is unknown is a node or an array."""
+    """Whether a real tensor may be anywhere in a value. In graph code, the unknown is a node or an array."""
     leaves = rewrite.facts.leaves(node)
     return may_be_tensor(leaves - UNKNOWN if rewrite.facts.dialect.graph else leaves)
 

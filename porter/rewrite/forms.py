@@ -12,8 +12,6 @@ from porter.rewrite.guards import Guard
 from porter.tables import Form, Parameter, Row, Signature
 from porter.tables.signatures import Binding, BindingError
 
-_STATIC_READS = {"shape", "ndim"}
-
 
 class _Unfit(Exception):
     """The form does not apply to this call."""
@@ -111,18 +109,11 @@ class _Filling:
         acting = [name for name, node in self.given.items() if name in self.uses and self._acts(node)]
         if acting != [name for name in self.uses if name in acting] and self.row.support:
             raise _Unfit
-        for node in ast.walk(self.code):
-            static = (
-                isinstance(node, ast.Attribute)
-                and node.attr in _STATIC_READS
-                and isinstance(node.value, ast.Name)
-            )
-            if (
-                static
-                and (given := self.given.get(node.value.id))
-                and conversions.is_node(self.rewrite, given)
-            ):  # type: ignore[attr-defined]
-                raise _Unfit
+        for part in ast.walk(self.code):
+            match part:  # a node's shape is the static one, with unknown sizes
+                case ast.Attribute(ast.Name(name), "shape" | "ndim") if name in self.given:
+                    if conversions.is_node(self.rewrite, self.given[name]):
+                        raise _Unfit
         if (
             self.rewrite.facts.dialect.graph
             and any(_is_identity_test(node) for node in ast.walk(self.code))
@@ -257,7 +248,7 @@ def _spreads_list(node: ast.expr) -> bool:
     )
 
 
-def _in_order(node: ast.AST) -> list[ast.AST]:
+def _in_order(node: ast.AST) -> list[ast.Name]:
     return sorted(
         (n for n in ast.walk(node) if isinstance(n, ast.Name)), key=lambda n: (n.lineno, n.col_offset)
     )

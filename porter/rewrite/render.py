@@ -136,7 +136,8 @@ class _Renderer:
         """Return the lines that stand for a source statement, and the comments that follow them."""
         line = self.lines[node]
         made = [new for extra in self.edits.before.get(node, ()) for new in self._new(extra, None)]
-        inserted, following = len(made), []
+        inserted = len(made)
+        following: list[cst.EmptyLine] = []
         replacement = self.edits.statements.get(node, [node])
         if isinstance(node, (ast.With, ast.Try)) and replacement == node.body:
             inner, following = self._suite(node.body, line.body, unwrap=True)

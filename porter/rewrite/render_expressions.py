@@ -156,10 +156,11 @@ class ExpressionRenderer:
         if isinstance(node, ast.Starred):
             return cst.SubscriptElement(cst.Index(self.part(node.value, Binds.BIT_OR, True), star="*"))
         if isinstance(node, ast.Slice):
-            bounds = (node.lower, node.upper, node.step)
-            return cst.SubscriptElement(
-                cst.Slice(*(part and self.part(part, Binds.TEST, True) for part in bounds))
+            lower, upper, step = (
+                self.part(part, Binds.TEST, True) if part else None
+                for part in (node.lower, node.upper, node.step)
             )
+            return cst.SubscriptElement(cst.Slice(lower, upper, step))
         return cst.SubscriptElement(cst.Index(self.part(node, Binds.TEST, True)))
 
     def _call(self, node: ast.Call) -> cst.Call:
@@ -192,7 +193,9 @@ class ExpressionRenderer:
             a.value if isinstance(a, (ast.keyword, ast.Starred)) else a for a in written_arguments(original)
         ]
         before = dict(zip(written, (twin.whitespace_before_args, *after)))
-        spaces = [next((before.pop(n) for n in ast.walk(value) if n in before), None) for value in values]
+        spaces: list[Any] = [
+            next((before.pop(n) for n in ast.walk(value) if n in before), None) for value in values
+        ]
         args = list(made.args)
         for place, space in enumerate(spaces[1:]):
             if _breaks(space):

@@ -32,7 +32,7 @@ _OPERATORS = {
     **{"Pow": Binds.POWER, "Power": Binds.POWER, "BitOr": Binds.BIT_OR, "BitXor": Binds.XOR},
     **{"BitAnd": Binds.BIT_AND, "Or": Binds.OR, "And": Binds.AND, "Not": Binds.NOT},
 }
-_EXPRESSIONS = {
+_EXPRESSIONS: dict[Any, Binds] = {
     **{
         cst.Comparison: Binds.COMPARE,
         cst.IfExp: Binds.CONDITIONAL,

@@ -51,12 +51,24 @@ class Table:
                 self.companions |= set(data.get("companions", ()))
             else:
                 self._scan(path, text)
+        self._prefixes = self._within_renamed_modules() | self._prefixes
         own = [row for path in extra for row in read_file(path)]
         for row in own:
             for name in (row.name, *row.aliases):
                 self._entries[self.canonical(name)] = row
         self.roots = {"tensorflow", *self.companions, *(p for p in self._prefixes if "." not in p)}
         self.roots |= {row.name.partition(".")[0] for row in own} - {"tf", "keras3"}
+
+    def _within_renamed_modules(self) -> dict[str, str]:
+        """A name is resolved part by part, so its module may have been renamed before its own prefix is tried."""
+        found = {}
+        for prefix, meaning in self._prefixes.items():
+            module, _, last = prefix.rpartition(".")
+            name = f"{self.canonical(module)}.{last}"
+            taken = any(spelling in self._entries for spelling in _spellings(name, True))
+            if module and not taken and self.canonical(meaning) != name:
+                found[name] = meaning
+        return found
 
     def _scan(self, path: Path, text: str) -> None:
         starts = list(_ROW_START.finditer(text))
@@ -145,7 +157,7 @@ def read_file(path: Path) -> list[Row]:
             f"table version {version} is unknown; upgrade porter, or use {FORMAT_VERSION}", path, 1
         )
     lines: dict[str, int] = {}
-    for key, _ in yaml.compose(text, _Loader).value if data else ():
+    for key, _ in getattr(yaml.compose(text, _Loader), "value", ()):
         if key.value in lines:
             raise PorterError(f"row {key.value} is given twice; keep one", path, key.start_mark.line + 1)
         lines[key.value] = key.start_mark.line + 1

@@ -162,7 +162,8 @@ def _adapter(rewrite: Rewrite, row: Row) -> ast.expr | None:
     signature, definition = rewrite.facts.signature(row), rewrite.facts.support(row)
     if signature is None or definition is None or signature.rest or isinstance(definition.node, ast.ClassDef):
         return None
-    fits, count, keywords = True, 0, set()
+    fits, count = True, 0
+    keywords: set[str] = set()
     for positional, *named in sorted(rewrite.facts.held_calls.get(row, ())):
         trial = _trial_call(signature.positional[:positional], named)
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+from typing import Any
 
 from porter.analysis.gaps import Gap, own_entries
 from porter.bundle.catalog import catalog_for
@@ -19,25 +20,17 @@ from porter.tables.gradients import lacks, table_for
 def missing_derivative(rewrite: Rewrite, node: ast.AST) -> None:
     orders = rewrite.program.orders
     for gap in orders.gaps.get(node, ())[::-1]:
-        if not gap.is_mended and not _is_spelled_here(rewrite, node):
+        if not gap.is_mended:
             _mark(rewrite, node, gap)
             return
     for gap in orders.gaps.get(node, ())[:1]:
         rewrite.note(node, gap.op.name, f"{gap.describe(False)}, so the port takes an exact form that has it")
     if rewrite.target == "paddle" and node in orders.repeated and isinstance(node, ast.expr):
-        rewrite.wrap(node, lambda made: _spelled(rewrite, node, made, orders.repeated[node]))
-
-
-def _is_spelled_here(rewrite: Rewrite, node: ast.AST) -> bool:
-    return (
-        rewrite.target == "paddle"
-        and _is_respelled_operator(node)
-        and node in rewrite.program.orders.repeated
-    )
-
-
-def _is_respelled_operator(node: ast.AST) -> bool:
-    return isinstance(node, ast.Subscript) or isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod)
+        order = orders.repeated[node]
+        rewrite.wrap(
+            node,
+            lambda new: _spelled_operator(rewrite, new) if new is node else _spelled(rewrite, new, order),
+        )
 
 
 def _mark(rewrite: Rewrite, node: ast.AST, gap: Gap) -> None:
@@ -53,28 +46,29 @@ def _mark(rewrite: Rewrite, node: ast.AST, gap: Gap) -> None:
     rewrite.wrap(node, lambda made: ast.Call(placeholder, [made], []) if is_value else placeholder)
 
 
-def _spelled(rewrite: Rewrite, node: ast.AST, made: ast.expr, order: int) -> ast.expr:
-    if made is node and node in rewrite.program.orders.gaps and _is_respelled_operator(node):
-        if rewrite.facts.dialect.graph:
-            return made  # a node's operators go through the support code already
-        if isinstance(node, ast.Subscript):
-            return rewrite.ps("operators.getitem", node.value, rewrite.code("np.s_[i]", i=node.slice))
-        return rewrite.ps("operators.binary", node.left, ast.Constant("%"), node.right)  # type: ignore[attr-defined]
-    if is_source(made):
+def _spelled(rewrite: Rewrite, made: Any, order: int) -> Any:
+    """Respell the ops of new code. What it holds of the source has its own turn."""
+    if isinstance(made, list):
+        return [_spelled(rewrite, item, order) for item in made]
+    if not isinstance(made, ast.AST) or is_source(made):
         return made
     if (name := _paddle_name(made)) in _spelled_names():
         entries = own_entries(table_for("paddle"), f"paddle.{name}")
         if not entries or any(lacks(entry.plain, order) for entry in entries):
             return ast.Attribute(rewrite.ps("spellings.spelled").func, name.rpartition(".")[2])
     for field, value in ast.iter_fields(made):
-        if isinstance(value, ast.AST):
-            setattr(made, field, _spelled(rewrite, made, value, order) if not is_source(value) else value)  # type: ignore[arg-type]
-        elif isinstance(value, list):
-            fresh = [isinstance(item, ast.AST) and not is_source(item) for item in value]
-            setattr(
-                made, field, [_spelled(rewrite, made, v, order) if new else v for v, new in zip(value, fresh)]
-            )
-    return made
+        setattr(made, field, _spelled(rewrite, value, order))
+    return _spelled_operator(rewrite, made)
+
+
+def _spelled_operator(rewrite: Rewrite, node: Any) -> Any:
+    if rewrite.facts.dialect.graph:
+        return node  # a node's operators go through the support code already
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
+        return rewrite.ps("operators.binary", node.left, ast.Constant("%"), node.right)
+    if isinstance(node, ast.Subscript) and node in rewrite.program.orders.gaps:
+        return rewrite.ps("operators.getitem", node.value, rewrite.code("np.s_[i]", i=node.slice))
+    return node
 
 
 def _paddle_name(node: ast.AST) -> str:

@@ -56,7 +56,7 @@ def drawn_while_fitting(rewrite: Rewrite, node: ast.Call) -> None:
         )
         if draws and node in rewrite.program.cached(_traced_nodes):
             message = (
-                f"fit drew {kind.name} once, while tracing, and reused the result; the port draws at each step. "
+                f"fit drew {kind.name} once, while tracing, and reused it; the port draws at each step. "
                 "Hoist the draw out to keep Keras's numbers, or delete this comment to keep the port's"
             )
             rewrite.todo(node, "tf.keras.Model.fit", message)

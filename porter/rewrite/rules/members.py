@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis.annotations import method_signature
 from porter.analysis.kinds import (
     NONE,
     Array,
@@ -21,6 +20,7 @@ from porter.analysis.kinds import (
     is_all,
     only,
 )
+from porter.analysis.support_code import method_signature
 from porter.rewrite import conversions
 from porter.rewrite.code import method
 from porter.rewrite.context import Rewrite

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import functools
+from typing import Any
 
 from porter.analysis.dtypes import shared_dtypes
 from porter.analysis.kinds import (
@@ -28,7 +30,7 @@ from porter.rewrite.code import NotLiteral, literal, method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import rule
 
-_SYMBOLS = {
+_SYMBOLS: dict[Any, str] = {
     **{
         ast.Add: "+",
         ast.Sub: "-",
@@ -98,7 +100,7 @@ def _convert_in_place(
 ) -> None:
     for before, after in zip(old, new):
         if after is not before:
-            rewrite.wrap(before, lambda inner, before=before, after=after: _around(after, before, inner))  # type: ignore[misc]
+            rewrite.wrap(before, functools.partial(_around, after, before))
 
 
 def _around(conversion: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:
@@ -136,15 +138,13 @@ def compared_dtypes(rewrite: Rewrite, node: ast.Compare) -> None:
                 and is_all(value, DType, Python)
                 and not all(getattr(k, "native", False) for k in value - NONE)
             ):
-                name = conversions.named_dtype(rewrite, side)
                 rewrite.wrap(
-                    side,
-                    lambda inner, name=name: (
-                        conversions.dtype_code(rewrite, name)
-                        if name
-                        else rewrite.ps("dtypes.as_dtype", inner)
-                    ),
-                )  # type: ignore[misc]
+                    side, functools.partial(_as_dtype, rewrite, conversions.named_dtype(rewrite, side))
+                )
+
+
+def _as_dtype(rewrite: Rewrite, name: str | None, node: ast.expr) -> ast.expr:
+    return conversions.dtype_code(rewrite, name) if name else rewrite.ps("dtypes.as_dtype", node)
 
 
 @rule(ast.AugAssign)

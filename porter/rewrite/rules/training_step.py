@@ -156,7 +156,8 @@ def plan_steps(program: Program) -> dict[ast.AST, _Step]:
 
     Each step is listed under its statements, and under the call that makes its optimizer.
     """
-    facts, planned = program.facts, {}
+    facts = program.facts
+    planned: dict[ast.AST, _Step] = {}
     appliers = [
         n
         for n in program.nodes()

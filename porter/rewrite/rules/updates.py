@@ -40,9 +40,8 @@ def _in_place(rewrite: Rewrite, statement: ast.stmt) -> ast.expr | None:
     kinds = rewrite.value(receiver)
     if not is_all(kinds, Tensor) or not all(t.variable and not t.node for t in only(kinds, Tensor)):
         return None
-    if not all(
-        _is_indifferent_to_no_grad(rewrite, n) for n in ast.walk(statement.value) if n is not statement.value
-    ):  # type: ignore[attr-defined]
+    parts = (part for side in (receiver, operand) for part in ast.walk(side))
+    if not all(_is_indifferent_to_no_grad(rewrite, part) for part in parts):
         return None
     if rewrite.target == "torch" and is_number(rewrite.value(operand)):
         return method(receiver, "fill_" if name == "assign" else _IN_PLACE["torch"][name], operand)
