@@ -287,7 +287,7 @@ def _leaf(value: Any, place: int) -> Any:
 
 
 def part_of(node: Node, place: int, static: Static | None = None, flat: bool = False) -> Node:
-    """One leaf of a node whose value is a nest. Saying that it is a `flat` sequence saves time in each run."""
+    """One leaf of a node whose value is a nest. A `flat` sequence is quicker to take from."""
     part = Node(node.backend, operator.getitem if flat else _leaf, (node, place), kind=f"{node.kind}_output")
     part.static = static
     return part
