@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 _EPSILON = re.compile(r"eps|\d[eE]-\d|[nN]orm|rsqrt")
-_WINDOWS = re.compile(r"conv|pool|pad", re.I)
+_WINDOWS = re.compile(r"conv(?!ert)|pool\w*\(|\bpad\b", re.I)
 _CUTS = re.compile(
     r"detach|no_grad|\.data\b|\.item\(|\.numpy\(|stop_gradient|to_numpy|(as|to)_tensor|torch\.tensor"
 )
@@ -69,7 +69,7 @@ def cause_of(finding: dict[str, Any], code: str, port_code: str, whole_source: s
         return ""
     if pattern in ("transposed", "reordered"):
         return "Layout: the same numbers are there in another order. Check transposes, and NHWC against NCHW."
-    if _WINDOWS.search(both) and re.search(r"pad|same|valid", both, re.I) and pattern != "scaled":
+    if _WINDOWS.search(both) and re.search(r"pad(?!dle)|same|valid", both, re.I) and pattern != "scaled":
         return "Padding: TensorFlow's SAME puts the extra cell at the end, and leaves it out of an average."
     if pattern == "shape" or _AXES.findall(code) != _AXES.findall(port_code) and _AXES.search(port_code):
         return "Axis: the two sides work along different axes, or keep different ones."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from porter.errors import PorterError
 from porter.parity.alignment import Alignment
 from porter.parity.statements import statements_of
 from porter.sources.dialect import Dialect, read_pins
-from porter.sources.files import SourceFile, read_source
+from porter.sources.files import SUFFIXES, SourceFile, parse_source, read_source
 from porter.sources.project import imported_names, load_project
 
 SUPPORT = "port_support"
@@ -24,6 +25,12 @@ class Program:
     entry: str
     files: dict[str, SourceFile]  # by path under the root
     labels: dict[str, str] = field(default_factory=dict)  # each file's path as the user knows it
+
+    def labelled(self, label: str) -> SourceFile:
+        return next(self.files[name] for name in self.files if self.labels[name] == label)
+
+    def shown(self, name: str) -> str:
+        return self.files[name].shown(self.files[name].text)
 
 
 @dataclass
@@ -60,7 +67,7 @@ def _program(root: Path, entry: str, files: dict[Path, SourceFile]) -> Program:
 
 def _entry_of(folder: Path, entry: str | None) -> str:
     if entry is None:
-        scripts = sorted(path.name for path in folder.glob("*.py"))
+        scripts = sorted(path.name for path in folder.iterdir() if path.suffix in SUFFIXES)
         if "main.py" in scripts or len(scripts) == 1:
             return "main.py" if "main.py" in scripts else scripts[0]
         hint = f", such as {', '.join(scripts[:4])}" if scripts else ""
@@ -93,7 +100,7 @@ def _with_imports(script: Path, root: Path | None = None) -> dict[Path, SourceFi
                     and path.is_relative_to(root)
                     and SUPPORT not in parts
                 ):
-                    files[path] = read_source(path)
+                    files[path] = read_source(path).as_python2() if file.python2 else read_source(path)
                     pending.append(path)
     return files
 
@@ -146,7 +153,13 @@ def with_conversion(
         raise PorterError(error.message, source.labels[name], error.line, error.column)
     ports = {file.source.relative_to(staged).as_posix(): file for file in conversion.files}
     maps = {name: file.source_map for name, file in ports.items()}
-    files = {name: read_source(output / name) for name in source.files}
+    # The source map counts the lines of the code as it was generated, which a notebook does not store.
+    files = {
+        name: dataclasses.replace(
+            parse_source(ports[name].code, output / name, file.encoding), notebook=file.notebook
+        )
+        for name, file in source.files.items()
+    }
     home = label.resolve().name if label.is_dir() else label.stem
     labels = {name: f"{home}_{target}/{name}" for name in files}
     if len(files) == 1 and not label.is_dir():

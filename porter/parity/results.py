@@ -10,6 +10,10 @@ Kind = Literal["value", "gradient", "update", "distribution", "output", "flow", 
 EXIT_STATUS = {"match": 0, "diverged": 1, "inconclusive": 3}
 
 
+def _place(path: str, cell: int, line: int) -> str:
+    return f"{path}:cell {cell}:{line}" if cell else f"{path}:{line}"
+
+
 @dataclass(frozen=True)
 class Divergence:
     """A place where the port stops agreeing. `path` and `line` are in the source."""
@@ -26,6 +30,16 @@ class Divergence:
     code: str = ""
     port_code: str = ""
     error: float | None = None
+    cell: int = 0  # in a notebook, the cell that `line` counts in, from 1
+    port_cell: int = 0
+
+    @property
+    def place(self) -> str:
+        return _place(self.path, self.cell, self.line)
+
+    @property
+    def port_place(self) -> str:
+        return _place(self.port_path, self.port_cell, self.port_line)
 
 
 @dataclass(frozen=True)
@@ -39,6 +53,7 @@ class Ending:
     message: str = ""
     path: str = ""
     line: int = 0
+    cell: int = 0
     output: str = ""  # the end of what it printed, if it ended badly
 
     @property
@@ -57,7 +72,7 @@ class Ending:
             "timeout": "was still running at the time limit",
             "not run": "was not run",
         }[self.how]
-        place = f" at {self.path}:{self.line}" if self.path else ""
+        place = f" at {_place(self.path, self.cell, self.line)}" if self.path else ""
         return f"The {self.side} {did}{place}" + (f": {self.message}" if self.message else "")
 
 
@@ -69,6 +84,8 @@ class Line:
 
 @dataclass(frozen=True)
 class FilePair:
+    """Its line numbers count in `text` and `port_text`, which for a notebook hold all code cells."""
+
     path: str
     port_path: str
     text: str
@@ -77,6 +94,7 @@ class FilePair:
     lines: dict[int, Line] = field(default_factory=dict)
     port_lines: dict[int, Line] = field(default_factory=dict)
     never_ran: list[int] = field(default_factory=list)  # lines that use TensorFlow
+    blamed: tuple[int, int] | None = None  # the first divergence's line on each side
 
 
 @dataclass(frozen=True)

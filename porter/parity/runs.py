@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import os
+import pickle
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -81,7 +82,7 @@ def _scratch(pairing: Pairing, side: str, folder: Path) -> Scratch:
     if program.root != pairing.source.root:
         scratch.overlay(program.root)
     for name, file in program.files.items():
-        scratch.write(name, file.text.encode(file.encoding))
+        scratch.write(name, file.text.encode(file.encoding, "backslashreplace"))
     if not Path.cwd().is_relative_to(pairing.source.root):
         scratch.show(Path.cwd())
     return scratch
@@ -98,6 +99,7 @@ def _shared_job(pairing: Pairing, settings: Settings) -> dict[str, Any]:
         "same_flow": settings.reference == "numpy",  # TensorFlow traces some functions once
         "slot_names": [slot.name for slot in slots],
         "literal_slots": [number for number, slot in enumerate(slots) if slot.source.is_literal],
+        "computed_slots": [number for number, slot in enumerate(slots) if slot.source.uses_tensorflow],
         "reassigned": list(pairing.alignment.reassigned()),
     }
 
@@ -113,8 +115,14 @@ def _own_job(pairing: Pairing, settings: Settings, side: str, scratch: Scratch) 
         "TMPDIR": str(scratch.base / "tmp"),
         "TF_CPP_MIN_LOG_LEVEL": os.environ.get("TF_CPP_MIN_LOG_LEVEL", "2"),
     }
+    # A pickled tree suits only this version of Python, so another one runs the text as it is.
+    own_python = side == "port" or settings.python == sys.executable
+    special = {name: file for name, file in program.files.items() if file.notebook or file.classic_division}
+    trees = {str(scratch.root / name): file.runnable_tree() for name, file in special.items() if own_python}
+    (scratch.base / "trees").write_bytes(pickle.dumps(trees, protocol=4))
     return {
         "side": side,
+        "trees": str(scratch.base / "trees"),
         "framework": settings.target if side == "port" else settings.reference,
         "statements": {str(scratch.root / name): table[name] for name in program.files},
         "entry": str(scratch.root / program.entry),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -68,9 +69,11 @@ class Judge:
             divergences[0] = self._traced_to_setting(divergences[0], self.findings[0])
         if port.how in ("crashed", "failed") and (original.is_sound or self._port_fell_short()):
             divergences.append(self._crash(port))
-        distinct = list({(d.kind, d.path, d.line): None for d in divergences})
-        divergences = [next(d for d in divergences if (d.kind, d.path, d.line) == key) for key in distinct]
-        status, files = self.port.status, self._files()
+        distinct: dict[tuple[str, str], Divergence] = {}
+        for divergence in divergences:
+            distinct.setdefault((divergence.kind, divergence.place), divergence)
+        divergences = [self._as_stored(divergence) for divergence in distinct.values()]
+        status, files = self.port.status, self._files(next(iter(distinct.values()), None))
         verdict, summary = self._verdict(divergences, original, port)
         return ParityResult(
             verdict,
@@ -101,7 +104,7 @@ class Judge:
     def _verdict(self, divergences: list[Divergence], original: Ending, port: Ending) -> tuple[Verdict, str]:
         if divergences:
             first = divergences[0]
-            return "diverged", f"The port diverges at {first.path}:{first.line}: {first.message}."
+            return "diverged", f"The port diverges at {first.place}: {first.message}."
         for ending in (original, port):
             if not ending.is_sound:
                 return "inconclusive", f"{str(ending).rstrip('.')}."
@@ -126,7 +129,9 @@ class Judge:
         )
         facts = run.status["ending"]
         name, line = _relative(facts["place"], run) or ("", 0)
-        ending = Ending(side, facts["how"], _local(facts["message"], run), program.labels.get(name, ""), line)
+        cell, line = program.files[name].locate(line) if name else (0, 0)
+        message = _local(facts["message"], run)
+        ending = Ending(side, facts["how"], message, program.labels.get(name, ""), line, cell)
         return ending if ending.is_sound else dataclasses.replace(ending, output=_local(run.output, run))
 
     def _places(self, source: Any, port: Any) -> dict[str, Any]:
@@ -142,6 +147,12 @@ class Judge:
             "code": _code(self.pairing.source, self.alignment.source, *source),
             "port_code": _code(self.pairing.port, self.alignment.port, *port),
         }
+
+    def _as_stored(self, divergence: Divergence) -> Divergence:
+        """Count lines as the user sees them: by cell in a notebook, and before any upgrade from Python 2."""
+        cell, line = self.pairing.source.labelled(divergence.path).locate(divergence.line)
+        port_cell, port_line = self.pairing.port.labelled(divergence.port_path).locate(divergence.port_line)
+        return dataclasses.replace(divergence, cell=cell, line=line, port_cell=port_cell, port_line=port_line)
 
     def _name(self, finding: Finding) -> str:
         if finding.get("slot") is not None:
@@ -220,13 +231,17 @@ class Judge:
             notes.append(
                 f"The sides print different amounts of numbers at {_some(lines)}, which were not compared."
             )
+        if self.settings.python != sys.executable and any(
+            f.classic_division for f in self.pairing.source.files.values()
+        ):
+            notes.append("The other interpreter ran Python 2 code with Python 3's division of integers.")
         for setting in self._all:
-            if setting.get("doubt") == "setting" and setting["kind"] == "value" and self.findings:
+            if setting.get("doubt") == "setting" and setting["source"]:
                 place = f"{self.pairing.source.labels[setting['source'][0]]}:{setting['source'][1]}"
                 notes.append(f"`{self._name(setting)}` at {place} is {causes.detail_of(setting)}.")
         return notes
 
-    def _files(self) -> list[FilePair]:
+    def _files(self, first: Divergence | None) -> list[FilePair]:
         ran = set(self.original.status.get("ran", ()))
         lines: dict[tuple[str, str], dict[int, Line]] = {}
         for side, path, line, count, error in self.port.status.get("lines", ()):
@@ -236,11 +251,14 @@ class Judge:
             name: FilePair(
                 self.pairing.source.labels[name],
                 self.pairing.port.labels[port_name],
-                self.pairing.source.files[name].text,
-                self.pairing.port.files[port_name].text,
+                self.pairing.source.shown(name),
+                self.pairing.port.shown(port_name),
                 [],
                 lines.get(("source", name), {}),
                 lines.get(("port", port_name), {}),
+                blamed=(first.line, first.port_line)
+                if first and first.path == self.pairing.source.labels[name]
+                else None,
             )
             for name, port_name in self.pairing.port_files.items()
         }

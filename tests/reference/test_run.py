@@ -54,3 +54,9 @@ def test_a_namespace_answers_hasattr_and_keeps_versions_apart():
     tf, v1 = reference.namespace(), reference.namespace(v1=True)
     assert not hasattr(tf, "no_such_op")
     assert v1.where is tf.compat.v1.where and v1.where is not tf.where
+
+
+def test_a_python_2_program_keeps_its_division(tmp_path):
+    (tmp_path / "helper.py").write_text("HALF = 7 / 2")
+    done = run(tmp_path, "import tensorflow as tf, helper\nprint int(tf.constant(helper.HALF) * 2), 1 / 2")
+    assert done.stdout == "6 0\n", done.stderr

@@ -103,18 +103,12 @@ class Checker(Watcher):
             excess(expected, sampled(a), rtol, atol) if a.shape == shape else np.inf for a in candidates
         )
         # A hand-written port may give a setting of the same name another meaning: `axis`, `momentum`.
-        is_setting = record["kind"] == "python" and (
-            expected.dtype.kind != "f" or slot in self.job["literal_slots"]
-        )
-        doubt = (
-            ""
-            if strict
-            else "setting"
-            if is_setting
-            else "reassigned"
-            if slot in self.job["reassigned"]
-            else ""
-        )
+        is_whole = expected.dtype.kind != "f" and slot not in self.job["computed_slots"]
+        doubt = ""
+        if not strict and record["kind"] == "python" and (is_whole or slot in self.job["literal_slots"]):
+            doubt = "setting"
+        elif not strict and slot in self.job["reassigned"]:
+            doubt = "reassigned"
         if slot is not None:
             self.ledger.slots[slot] += 1
         if error <= 1 or doubt != "setting":

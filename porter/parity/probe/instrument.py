@@ -67,8 +67,9 @@ class _Loader(SourceFileLoader):
 class Importer(importlib.abc.MetaPathFinder):
     """Instruments the user's modules, and patches chosen others before anything imports from them."""
 
-    def __init__(self, statements: dict[str, list[dict[str, Any]]]) -> None:
+    def __init__(self, statements: dict[str, list[dict[str, Any]]], trees: dict[str, ast.Module]) -> None:
         self.statements = statements
+        self._trees = trees  # of files whose text is not what runs: notebooks and Python 2
         self._patches: list[tuple[str, Callable[[Any], None]]] = []
         self._stems = {part for path in statements for part in path[: -len(".py")].split("/")[-2:]}
         sys.meta_path.insert(0, self)
@@ -92,5 +93,5 @@ class Importer(importlib.abc.MetaPathFinder):
 
     def compiled(self, path: str) -> CodeType:
         with open(path, "rb") as file:
-            tree = ast.parse(file.read(), path)
+            tree = self._trees.pop(path, None) or ast.parse(file.read(), path)
         return compile(_Instrumenter(self.statements[path]).visit(tree), path, "exec", dont_inherit=True)

@@ -7,6 +7,7 @@ import faulthandler
 import importlib
 import json
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -33,7 +34,8 @@ def main(job_path: str) -> NoReturn:
     with open(job_path, encoding="utf-8") as file:
         job = json.load(file)
     _detach(job)
-    importer = Importer(job["statements"])
+    with open(job["trees"], "rb") as trees:
+        importer = Importer(job["statements"], pickle.load(trees))
     module, name = _FRAMEWORKS[job["framework"]]
     framework = getattr(importlib.import_module(f"{__package__}.{module}"), name)(job, importer)
     # The port loads its framework while the original runs, and needs the whole trace only from here on.
@@ -77,6 +79,8 @@ def _run(job: dict[str, Any], watcher: Watcher, importer: Importer) -> NoReturn:
     builtins.__parity__ = watcher  # type: ignore[attr-defined]
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = entry
+    if entry.endswith(".ipynb"):
+        vars(main)["display"] = print
     chance.fix(job["seed"], watcher.is_users)
     files.guard(job["scratch"], job["journal"])
     try:

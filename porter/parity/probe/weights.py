@@ -76,6 +76,7 @@ class Weights:
     def settle(self) -> None:
         """Pair the new variables with those of the same shape that the same statement made, in order."""
         new, self.new = self.new, {}
+        same_statements = self.checker.job["strict"] and self.checker.job["same_flow"]
         for weight in new.values():
             is_float = self.framework.is_float(weight.variable)
             fitting = [
@@ -83,7 +84,7 @@ class Weights:
                 for number, record in self.free.items()
                 if weight.fits(record["array"][2])
                 and (np.dtype(record["array"][1]).kind == "f") == is_float
-                and (record["anchor"] == weight.anchor or not self.checker.job["strict"])
+                and (record["anchor"] == weight.anchor or not same_statements)
             ]
             if fitting:
                 self._pair(weight, min(fitting)[1])
