@@ -153,7 +153,9 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         table = load_table()
         is_adapter = fullname.endswith((".tensorflow", ".keras"))  # as in einops.layers.tensorflow
-        if fullname.partition(".")[0] not in table.roots and not is_adapter:
+        if fullname.partition(".")[0] not in table.roots and (
+            not is_adapter or fullname.startswith("porter.")
+        ):
             return None
         name = table.canonical(fullname, self.v1)
         if not _is_namespace(name) and find(name, self.keras3)[0] is None:
