@@ -50,7 +50,7 @@ print("one draw per run:", np.array_equal(first, second), np.array_equal(first, 
 
 counter = tf.Variable(0, trainable=False)
 bump = tf.assign_add(counter, 1)
-with tf.control_dependencies([bump]):
+with tf.control_dependencies([bump, tf.assert_less_equal(7, 512)]):
     after = counter * 10
     again = counter.assign_add(5)
 sess.run(counter.initializer)

@@ -101,7 +101,8 @@ class Graph:
         if control_inputs is None:
             self.controls = ()
         else:
-            self.controls = (*before, *map(self.as_graph_element, control_inputs))
+            given = (item for item in control_inputs if item is not None)  # an assertion on plain numbers
+            self.controls = (*before, *map(self.as_graph_element, given))
         try:
             yield
         finally:
