@@ -105,3 +105,15 @@ tf_agents.*:
 
 tflearn.*:
   unsupported: Rewrite the network with Keras layers, and convert again.
+
+keras2onnx.*:
+  aliases: [tf2onnx.*, tensorflowjs.*]
+  unsupported: This exports only TensorFlow models. Use torch.onnx.export or paddle.onnx.export.
+
+efficientnet.*:
+  aliases: [keras_applications.*, keras_vggface.*, segmentation_models.*]
+  unsupported: Take the same network from torchvision, timm, segmentation_models_pytorch or paddle.vision.
+
+keras_bert.*:
+  aliases: [keras_layer_normalization.*, keras_multi_head.*, keras_pos_embd.*, keras_self_attention.*, tensorpack.*]
+  unsupported: This package runs on TensorFlow. Copy its source into the project, and convert it with the rest.

@@ -83,8 +83,7 @@ tf.compat.v1.train.summary_iterator:
   support: plain.events.summary_iterator
   tested_in: tests/data_io/test_summaries.py
 
-tf.summary.trace_on:
-  aliases: [tf.summary.trace_off, tf.summary.trace_export, tf.summary.graph]
+tf.summary.graph:
   unsupported: "A port has no TensorFlow graph to trace. Remove the call, or use the target's profiler."
 
 tf.summary.write:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from porter.support.plain import errors, runtime, testing, text
+from porter.support.plain import errors, runtime, testing, text, tracing
 
 from .registry import api
 
@@ -16,6 +16,7 @@ api("tf.__version__", "tf.version.VERSION", computed=True)(runtime.tensorflow_ve
 api("tf.device", defer=False)(runtime.device)
 api("tf.config.experimental.set_memory_growth", defer=False)(runtime.set_memory_growth)
 api("tf.config.experimental.get_memory_growth", defer=False)(runtime.get_memory_growth)
+api("tf.autograph.experimental.do_not_convert", defer=False)(tracing.untraced)
 api("tf.test.TestCase")(testing.TestCase)
 api("tf.test.main", defer=False)(testing.run_tests)
 api("tf.compat.as_bytes", defer=False)(text.as_bytes)
@@ -52,6 +53,14 @@ def gpu_device_name() -> str:
     "tf.config.optimizer.set_jit",
     "tf.config.run_functions_eagerly",
     "tf.autograph.set_verbosity",
+    "tf.keras.backend.set_session",
+    "tf.debugging.set_log_device_placement",
+    "tf.debugging.disable_traceback_filtering",
+    "tf.compat.v1.enable_resource_variables",
+    "tf.compat.v1.experimental.output_all_intermediates",
+    "tf.config.optimizer.set_experimental_options",
+    "tf.summary.trace_on",
+    "tf.summary.trace_export",
     defer=False,
 )
 def configure(*settings: Any, **named: Any) -> None:

@@ -127,7 +127,11 @@ def _runs_on_import(rewrite: Rewrite) -> bool:
     module = facts.modules[rewrite.file.path]
     is_entry = rewrite.file.path not in rewrite.program.imported
     calls = [node for node in module.nodes if isinstance(node, ast.Call) and not _is_decorator(rewrite, node)]
-    if any(facts.row(node) and has(facts.leaves(node), Tensor, SupportObject) for node in calls):
+    made = [kind for node in calls if facts.row(node) for kind in facts.leaves(node)]
+    objects = [kind.definition for kind in made if isinstance(kind, SupportObject)]
+    if any(isinstance(kind, Tensor) for kind in made) or any(
+        is_entry or definition.inherits("Module", "Layer", "Metric") for definition in objects
+    ):
         return True
     return is_entry and any(node in facts.callees for node in calls)
 

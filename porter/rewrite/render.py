@@ -74,6 +74,17 @@ def _comments(node: Any) -> list[str]:
     return found
 
 
+def _kept_suite(node: ast.stmt, line: Any, replacement: list[ast.stmt]) -> Any:
+    """The block of a compound statement that stands in for the whole statement, if one does."""
+    if isinstance(node, (ast.With, ast.Try, ast.If)) and replacement == node.body:
+        return line.body
+    if isinstance(node, ast.If) and replacement and replacement == node.orelse:
+        return line.orelse.body
+    if isinstance(node, ast.Try) and node.handlers and replacement == node.handlers[0].body:
+        return line.handlers[0].body
+    return None
+
+
 class _Renderer:
     def __init__(self, file: SourceFile, edits: Edits) -> None:
         self.edits, self.expressions = edits, ExpressionRenderer(edits)
@@ -139,8 +150,8 @@ class _Renderer:
         inserted = len(made)
         following: list[cst.EmptyLine] = []
         replacement = self.edits.statements.get(node, [node])
-        if isinstance(node, (ast.With, ast.Try)) and replacement == node.body:
-            inner, following = self._suite(node.body, line.body, unwrap=True)
+        if (suite := _kept_suite(node, line, replacement)) is not None:
+            inner, following = self._suite(replacement, suite, unwrap=True)
             made += inner
         else:
             made += [new for part in replacement for new in self._new(part, node)]

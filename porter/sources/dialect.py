@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -86,28 +87,45 @@ def _local_imports(file: SourceFile, root: Path) -> Iterator[SourceFile]:
 
 def read_pins(root: Path) -> dict[str, Version]:
     """Read the versions of TensorFlow and Keras that the project's requirement files ask for."""
+    patterns = (
+        "requirements*.txt",
+        "environment*.y*ml",
+        "conda*.y*ml",
+        "setup.py",
+        "setup.cfg",
+        "pyproject.toml",
+    )
+    paths = (path for pattern in patterns for path in sorted(root.glob(pattern)) if os.access(path, os.R_OK))
+    # Dropping the zero bytes reads the UTF-16 that PowerShell's `pip freeze >` writes.
+    texts = (path.read_bytes().replace(b"\0", b"").decode("latin-1") for path in paths if path.is_file())
+    return _pins_in("\n".join(texts))
+
+
+def _pins_in(text: str) -> dict[str, Version]:
     pins: dict[str, Version] = {}
-    for pattern in ("requirements*.txt", "environment*.y*ml", "setup.py", "setup.cfg", "pyproject.toml"):
-        for path in sorted(filter(Path.is_file, root.glob(pattern))):
-            for package, relation, major, minor in _PIN.findall(path.read_text("utf-8", "replace")):
-                name = "tf" if package.lower().startswith("tensorflow") else "keras"
-                version = (int(major), int(minor or 0))
-                if relation == "<":
-                    older = LATEST.get((name, version[0] - 1), version)
-                    pins[name] = (version[0], version[1] - 1) if version[1] else older
-                elif relation.startswith(">") or not minor:
-                    if (name, version[0]) in (("keras", 3), ("tf", 2)) or not relation.startswith(">"):
-                        pins.setdefault(name, LATEST.get((name, version[0]), version))
-                else:
-                    pins[name] = version
-                    if name == "tf" and version >= (2, 16):
-                        pins.setdefault("keras", LATEST["keras", 3])
+    text = re.sub(r"%tensorflow_version\s+(\d)", r"tensorflow==\1", re.sub(r"#.*", "", text))
+    for package, relation, major, minor in _PIN.findall(text):
+        name = "tf" if package.lower().startswith("tensorflow") else "keras"
+        version = (int(major), int(minor or 0))
+        if relation == "<":
+            older = LATEST.get((name, version[0] - 1), version)
+            pins[name] = (version[0], version[1] - 1) if version[1] else older
+        elif relation.startswith(">") or not minor:
+            if (name, version[0]) in (("keras", 3), ("tf", 2)) or not relation.startswith(">"):
+                pins.setdefault(name, LATEST.get((name, version[0]), version))
+        else:
+            pins[name] = version
+            if name == "tf" and version >= (2, 16):
+                pins.setdefault("keras", LATEST["keras", 3])
     return pins
 
 
 def dialect_of(
     files: Sequence[SourceFile], pins: dict[str, Version], tf: str | None = None, keras: str | None = None
 ) -> Dialect:
+    pins = pins | _pins_in(
+        "\n".join(magic for file in files if file.notebook for magic in file.notebook.magics)
+    )
     names = {name for file in files for name in _used_names(file)}
     plain = {name.removeprefix("tensorflow.") for name in names if name.startswith("tensorflow.")}
     compat = {name.removeprefix("compat.v1.") for name in plain if name.startswith("compat.v1.")}
@@ -129,6 +147,7 @@ def dialect_of(
 
     uses_keras = any(re.search(r"\b(tf_)?keras\b|^tensorflow\.optimizers", name) for name in names)
     graph = _any(_GRAPH, plain | compat) or "tf_slim" in {name.partition(".")[0] for name in names}
+    graph = graph and not _has_session_only_for_keras(names, files)
     graph |= tensorflow < (2, 0) and bool(plain) and not uses_keras and not tapes
 
     assumed = False
@@ -147,6 +166,17 @@ def dialect_of(
         told = any(_KERAS2.search(name) or name.startswith("tf_keras") for name in names)
         assumed = uses_keras and not told and "nb_epoch" not in keywords
     return Dialect(tensorflow, version, graph and not eager, assumed)
+
+
+def _has_session_only_for_keras(names: set[str], files: Sequence[SourceFile]) -> bool:
+    """Old Keras programs open a session only to set up the GPU, and never run it."""
+    short = {name.removeprefix("tensorflow.").removeprefix("compat.v1.") for name in names}
+    return (
+        any("keras." in name for name in names)
+        and any(name.endswith("Session") for name in short)
+        and all(name.endswith("Session") for name in short if _GRAPH.match(name))
+        and not any(getattr(node, "attr", "") in ("run", "eval") for file in files for node in file.nodes)
+    )
 
 
 def _any(pattern: re.Pattern[str], names: Iterable[str]) -> bool:

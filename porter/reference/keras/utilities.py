@@ -15,11 +15,13 @@ from porter.support.plain.keras import (
     callbacks,
     datasets,
     downloads,
+    drawing,
     image_batches,
     images,
     saving,
     settings,
     text,
+    towers,
 )
 from porter.support.plain.keras.progress import Progbar
 from porter.support.plain.keras.seeding import SeedGenerator
@@ -89,6 +91,9 @@ api("tf.keras.mixed_precision.global_policy", defer=False)(settings.global_polic
 api("tf.keras.mixed_precision.set_global_policy", defer=False)(settings.set_global_policy)
 api("tf.keras.random.SeedGenerator")(SeedGenerator)
 api("tf.keras.version", defer=False)(settings.keras_version)
+api("tf.keras.utils.plot_model", defer=False)(drawing.plot_model)
+api("tf.keras.utils.model_to_dot", defer=False)(drawing.model_to_dot)
+api("tf.keras.utils.multi_gpu_model", defer=False)(towers.multi_gpu_model)
 api("tf.keras.__version__", computed=True)(settings.keras_version)
 
 

@@ -8,6 +8,7 @@ from porter.analysis.kinds import (
     NONE,
     DType,
     is_all,
+    is_number,
 )
 from porter.rewrite import conversions
 from porter.rewrite.code import call, literal, method
@@ -65,6 +66,18 @@ def constant(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
         if isinstance(made, ast.Call) and made is not value:
             rewrite.edits.layouts[made] = node
     return made
+
+
+@rule(ast.Call)
+def stacked_numbers(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    """`tf.stack([rows, 1])` builds a shape, which is one tensor of Python ints."""
+    row = rewrite.facts.row(node)
+    given = _arguments(rewrite, node, {"values"}) if row and row.name == "tf.stack" else None
+    values = given.get("values") if given and "name" not in given else None
+    if not isinstance(values, (ast.List, ast.Tuple)) or not is_number(rewrite.facts.leaves(values), ("int",)):
+        return None
+    rewrite.converted += 1
+    return conversions.as_tensor(rewrite, values)
 
 
 @rule(ast.Call)

@@ -12,6 +12,7 @@ from porter.rewrite.code import arguments_of, literal, method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import Turn, rule
 
+_SIZE_KEYWORDS = {"axis", "count", "newshape", "num", "shape", "size"}
 _PERCENT = re.compile(r"%(?:\([^)]*\))?[-+ #0]*[\d*]*(?:\.[\d*]+)?[hlL]?([a-zA-Z%])")
 _BRACES = re.compile(r"\{(\w*)(![rsa])?(:[^{}]*)?\}")
 
@@ -67,8 +68,10 @@ def tensors_in_calls(rewrite: Rewrite, node: ast.Call) -> None:
     if (packages & ARRAY_LIBRARIES and is_all(callee, Foreign)) or (
         receivers and all(isinstance(r, Array) for r in receivers)
     ):
+        sizes = _sizes(node, is_method=bool(receivers))
         for argument in arguments_of(node):
-            _to_numpy(rewrite, argument)
+            if argument not in sizes or _holds_tensor(rewrite, argument):
+                _to_numpy(rewrite, argument)
     elif names & {"builtins.print", "builtins.str", "builtins.repr", "builtins.format"}:
         for argument in node.args:
             _to_text(rewrite, argument)
@@ -83,6 +86,15 @@ def tensors_in_calls(rewrite: Rewrite, node: ast.Call) -> None:
         and all(isinstance(r, Python) for r in receivers)
     ):
         _format_call(rewrite, node)
+
+
+def _sizes(node: ast.Call, is_method: bool) -> list[ast.expr]:
+    """The arguments that are counts or shapes. numpy reads an integer tensor there as it reads an int."""
+    found = [keyword.value for keyword in node.keywords if keyword.arg in _SIZE_KEYWORDS]
+    name = getattr(node.func, "attr", "")
+    if name in ("reshape", "transpose"):
+        found += node.args[0 if is_method else 1 :]
+    return found + node.args[:1] if name in ("zeros", "ones", "empty", "eye") else found
 
 
 def _format_call(rewrite: Rewrite, node: ast.Call) -> None:

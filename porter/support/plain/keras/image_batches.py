@@ -95,6 +95,24 @@ def _brightened(image: np.ndarray, factor: float) -> np.ndarray:
     return pixels / 255 * (high - low) + low if rescaled else pixels
 
 
+def _is_image(path: str) -> bool:
+    return path.lower().endswith(_SUFFIXES) and os.path.isfile(path)
+
+
+def _encoded(labels: np.ndarray, count: int, class_mode: str | None, dtype: Any) -> np.ndarray | None:
+    if class_mode == "categorical":
+        return (labels[:, None] == np.arange(count)).astype(dtype)
+    return labels.astype(dtype) if class_mode in ("binary", "sparse") else None
+
+
+@dataclass
+class _Loading:
+    target_size: tuple[int, int]
+    color_mode: str
+    interpolation: str
+    keep_aspect_ratio: bool
+
+
 @dataclass
 class ImageDataGenerator:
     featurewise_center: bool = False
@@ -226,6 +244,11 @@ class ImageDataGenerator:
             self.dtype,
         )
 
+    def _save(self, batch: np.ndarray, rows: Any, folder: Any, prefix: str, suffix: str, limit: int) -> None:
+        for image, row in zip(batch, rows) if folder else ():
+            name = f"{prefix}_{row}_{np.random.randint(limit)}.{suffix}"
+            array_to_img(image, self.data_format, scale=True).save(os.path.join(folder, name))
+
     def _subset(self, count: int, subset: str | None) -> slice:
         if subset not in (None, "training", "validation"):
             raise ValueError(f"the subset must be 'training' or 'validation', not {subset!r}")
@@ -240,7 +263,10 @@ class ImageDataGenerator:
         shuffle: bool = True,
         sample_weight: Any = None,
         seed: int | None = None,
-        *,
+        save_to_dir: Any = None,
+        save_prefix: str = "",
+        save_format: str = "png",
+        ignore_class_split: bool = False,
         subset: str | None = None,
     ) -> ImageBatches:
         if isinstance(x, (list, tuple)):
@@ -251,6 +277,7 @@ class ImageDataGenerator:
 
         def make(rows: np.ndarray) -> Any:
             batch = self._prepared(images[rows])
+            self._save(batch, rows, save_to_dir, save_prefix, save_format, 10**4)
             return (batch, *(each[rows] for each in others)) if others else batch
 
         batches = ImageBatches(make, len(images), batch_size, shuffle, seed)
@@ -267,7 +294,9 @@ class ImageDataGenerator:
         batch_size: int = 32,
         shuffle: bool = True,
         seed: int | None = None,
-        *,
+        save_to_dir: Any = None,
+        save_prefix: str = "",
+        save_format: str = "png",
         follow_links: bool = False,
         subset: str | None = None,
         interpolation: str = "nearest",
@@ -291,23 +320,82 @@ class ImageDataGenerator:
             numbers += [number] * len(found)
         print(f"Found {len(paths)} images belonging to {len(names)} classes.")
         labels = np.array(numbers, "int32")
-        options: Any = {"color_mode": color_mode, "target_size": target_size, "interpolation": interpolation}
-
-        def make(rows: np.ndarray) -> Any:
-            pictures = (load_img(paths[row], keep_aspect_ratio=keep_aspect_ratio, **options) for row in rows)
-            batch = self._prepared(img_to_array(picture, self.data_format) for picture in pictures)
-            if class_mode in (None, "input"):
-                return (batch, batch.copy()) if class_mode else batch
-            targets = (
-                labels[rows, None] == np.arange(len(names)) if class_mode == "categorical" else labels[rows]
-            )
-            return batch, targets.astype(self.dtype)
-
-        batches = ImageBatches(make, len(paths), batch_size, shuffle, seed)
+        loading = _Loading(target_size, color_mode, interpolation, keep_aspect_ratio)
+        saving = (save_to_dir, save_prefix, save_format)
+        targets = _encoded(labels, len(names), class_mode, self.dtype)
+        batches = self._from_files(paths, targets, class_mode, loading, saving, (batch_size, shuffle, seed))
         batches.classes = batches.labels = labels
         batches.class_indices, batches.num_classes = {name: n for n, name in enumerate(names)}, len(names)
-        batches.filepaths, batches.filenames = paths, [os.path.relpath(path, directory) for path in paths]
-        sizes = list(target_size)
-        sizes.insert(self._axis, {"grayscale": 1, "rgb": 3, "rgba": 4}[color_mode])
-        batches.image_shape = tuple(sizes)
+        batches.filenames = [os.path.relpath(path, directory) for path in paths]
+        return batches
+
+    def flow_from_dataframe(
+        self,
+        dataframe: Any,
+        directory: Any = None,
+        x_col: str = "filename",
+        y_col: Any = "class",
+        *,
+        target_size: tuple[int, int] = (256, 256),
+        color_mode: str = "rgb",
+        classes: Sequence[str] | None = None,
+        class_mode: str | None = "categorical",
+        batch_size: int = 32,
+        shuffle: bool = True,
+        seed: int | None = None,
+        save_to_dir: Any = None,
+        save_prefix: str = "",
+        save_format: str = "png",
+        subset: str | None = None,
+        interpolation: str = "nearest",
+        validate_filenames: bool = True,
+    ) -> ImageBatches:
+        class_mode = "raw" if class_mode == "other" else class_mode
+        named = class_mode in ("categorical", "binary", "sparse")
+        if not named and class_mode not in ("raw", "input", None):
+            raise NotImplementedError(
+                f"class_mode {class_mode!r} is not ported: use 'raw', and split the batch"
+            )
+        if named and not all(isinstance(label, str) for label in dataframe[y_col]):
+            raise NotImplementedError(f"column {y_col!r} must hold one class name in each row, as a string")
+        found = np.array([os.path.join(directory or "", name) for name in dataframe[x_col]], object)
+        kept = np.array([not validate_filenames or _is_image(path) for path in found], bool)
+        names = list(dict.fromkeys(classes or sorted(set(dataframe[y_col][kept])))) if named else []
+        kept &= np.isin(dataframe[y_col], names) if named else True
+        rows = np.flatnonzero(kept)[self._subset(kept.sum(), subset)]
+        frame, indices = dataframe.iloc[rows], {name: n for n, name in enumerate(names)}
+        state = "validated" if validate_filenames else "non-validated"
+        print(f"Found {len(rows)} {state} image filenames{f' belonging to {len(names)} classes' * named}.")
+        labels: Any = [indices[name] for name in frame[y_col]] if named else None
+        targets = _encoded(np.array(labels), len(names), class_mode, self.dtype)
+        if class_mode == "raw":
+            labels = targets = frame[y_col].to_numpy()
+        loading = _Loading(target_size, color_mode, interpolation, False)
+        saving, order = (save_to_dir, save_prefix, save_format), (batch_size, shuffle, seed)
+        batches = self._from_files(list(found[rows]), targets, class_mode, loading, saving, order)
+        batches.classes = batches.labels = labels
+        batches.class_indices, batches.filenames = indices, list(frame[x_col])
+        return batches
+
+    def _from_files(
+        self,
+        paths: list[str],
+        targets: Any,
+        class_mode: str | None,
+        loading: _Loading,
+        saving: tuple[Any, str, str],
+        order: tuple[int, bool, int | None],
+    ) -> ImageBatches:
+        def make(rows: np.ndarray) -> Any:
+            pictures = (load_img(paths[row], **vars(loading)) for row in rows)
+            batch = self._prepared(img_to_array(picture, self.data_format) for picture in pictures)
+            self._save(batch, rows, *saving, 10**7)
+            if class_mode in (None, "input"):
+                return (batch, batch.copy()) if class_mode else batch
+            return batch, targets[rows]
+
+        batches = ImageBatches(make, len(paths), *order)
+        sizes = list(loading.target_size)
+        sizes.insert(self._axis, {"grayscale": 1, "rgb": 3, "rgba": 4}[loading.color_mode])
+        batches.filepaths, batches.image_shape = paths, tuple(sizes)
         return batches

@@ -1,0 +1,73 @@
+# Rarer spellings of names that have a row.
+version: 1
+
+prefixes:
+  tf.losses.sigmoid_cross_entropy: tf.compat.v1.losses.sigmoid_cross_entropy
+  tf.losses.softmax_cross_entropy: tf.compat.v1.losses.softmax_cross_entropy
+  tf.losses.sparse_softmax_cross_entropy: tf.compat.v1.losses.sparse_softmax_cross_entropy
+  tf.losses.absolute_difference: tf.compat.v1.losses.absolute_difference
+  tf.compat.v1.dimension_value: tf.compat.dimension_value
+  tf.compat.v1.manip.reshape: tf.reshape
+  tf.compat.v1.initializers.global_variables: tf.compat.v1.global_variables_initializer
+  tf.compat.v1.initializers.local_variables: tf.compat.v1.local_variables_initializer
+  tf.compat.v1.initializers.tables_initializer: tf.compat.v1.tables_initializer
+  tf.compat.v1.io.PaddingFIFOQueue: tf.queue.PaddingFIFOQueue
+  tf.compat.v1.io.RandomShuffleQueue: tf.queue.RandomShuffleQueue
+  tf.python.eager.context.executing_eagerly: tf.executing_eagerly
+  tf.python.eager.backprop: tf
+  tf.python.eager.def_function: tf
+  tf.python.framework.tensor_spec: tf
+  tf.python.module.module: tf
+  tf.python.data.Dataset: tf.data.Dataset
+  tf.python.data.ops.dataset_ops.Dataset: tf.data.Dataset
+  tf.python.data.ops.dataset_ops.DatasetV2: tf.data.Dataset
+  tf.python.data.ops.dataset_ops.AUTOTUNE: tf.data.AUTOTUNE
+  tf.python.data.experimental: tf.data.experimental
+  tf.python.ops.custom_gradient.custom_gradient: tf.custom_gradient
+  tf.python.ops.image_ops_impl: tf.compat.v1.image
+  tf.python.ops.script_ops: tf.compat.v1
+  tf.python.ops.parsing_ops: tf.compat.v1
+  tf.python.platform.test: tf.test
+  tf.python.lib.io.file_io.FileIO: tf.io.gfile.GFile
+  tf.python.lib.io.file_io.file_exists: tf.io.gfile.exists
+  tf.keras.Initializer: tf.keras.initializers.Initializer
+  tf.keras.Loss: tf.keras.losses.Loss
+  tf.keras.Metric: tf.keras.metrics.Metric
+  tf.keras.Optimizer: tf.keras.optimizers.Optimizer
+  tf.keras.Regularizer: tf.keras.regularizers.Regularizer
+  tf.keras.device: tf.device
+  tf.keras.objectives: tf.keras.losses
+  tf.keras.initializations: tf.keras.initializers
+  tf.keras.optimizer_v2.adam: tf.keras.optimizers.legacy
+  tf.keras.optimizer_v2.gradient_descent: tf.keras.optimizers.legacy
+  tf.keras.optimizer_v2.rmsprop: tf.keras.optimizers.legacy
+  tf.keras.optimizer_v2.learning_rate_schedule: tf.keras.optimizers.schedules
+  tf.keras.layers.normalization.batch_normalization: tf.keras.layers
+  tf.keras.utils.visualize_util.plot: tf.keras.utils.plot_model
+  tf.keras.utils.training_utils: tf.keras.utils
+  tf.keras.utils.multi_gpu_utils: tf.keras.utils
+  tf.keras.utils.is_keras_tensor: tf.keras.backend.is_keras_tensor
+  tf.keras.backend.update: tf.compat.v1.assign
+  tf.keras.backend.update_add: tf.compat.v1.assign_add
+  tf.keras.backend.update_sub: tf.compat.v1.assign_sub
+  tf.keras.backend.in_top_k: tf.compat.v1.nn.in_top_k
+  tf.keras.backend.tf: tf.compat.v1
+  tf.keras.tree.flatten: tf.nest.flatten
+  tf.keras.tree.is_nested: tf.nest.is_nested
+  tf.keras.tree.map_structure: tf.nest.map_structure
+  tf.keras.tree.pack_sequence_as: tf.nest.pack_sequence_as
+
+companions:
+  - efficientnet
+  - keras2onnx
+  - keras_applications
+  - keras_bert
+  - keras_layer_normalization
+  - keras_multi_head
+  - keras_pos_embd
+  - keras_self_attention
+  - keras_vggface
+  - segmentation_models
+  - tensorflowjs
+  - tensorpack
+  - tf2onnx
