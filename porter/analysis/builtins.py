@@ -19,6 +19,7 @@ from porter.analysis.kinds import (
     Class,
     Container,
     Instance,
+    Python,
     Super,
     Tensor,
     Tuple,
@@ -34,7 +35,7 @@ _FIXED = {
     **dict.fromkeys(("len", "int", "ord", "id", "hash"), INT),
     **dict.fromkeys(("str", "repr", "format", "input", "chr", "bytes"), STR),
     **dict.fromkeys(("bool", "isinstance", "issubclass", "hasattr", "callable", "any", "all"), BOOL),
-    **{"float": FLOAT, "print": NONE, "slice": one(containers.SLICE)},
+    **{"float": FLOAT, "print": NONE, "slice": one(Python("slice"))},
 }
 
 
