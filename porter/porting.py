@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,51 +11,76 @@ from pathlib import Path
 
 from porter.analysis import analyse
 from porter.bundle.output import Output
-from porter.errors import PorterError
-from porter.results import Conversion, FilePort
+from porter.errors import PorterError, internal_failure
+from porter.results import Conversion, FilePort, Mark
 from porter.rewrite.program import Program
 from porter.rewrite.walk import rewrite_file
-from porter.sources.dialect import dialect_of, read_pins
+from porter.sources.dialect import Dialect, dialect_of, read_pins
 from porter.sources.files import SourceFile, parse_source
 from porter.sources.project import Project, load_project
 from porter.sources.recursion import with_deep_stack
+from porter.sources.settings import read_settings
+from porter.sources.workers import results_of
 from porter.tables import TARGETS, Table, load_table
 
 PathLike = str | os.PathLike[str]
+_Outcome = FilePort | PorterError
+CHARACTERS_PER_WORKER = 60_000  # on less, a worker costs more to start than it saves
 
 
 def convert(
     source: PathLike,
-    to: str,
+    to: str | None = None,
     output: PathLike | None = None,
     *,
     force: bool = False,
+    merge: bool = False,
     write: bool = True,
+    exclude: Sequence[str] = (),
     mappings: Sequence[PathLike] = (),
-    support_package: str = "port_support",
+    support_package: str | None = None,
     tf: str | None = None,
     keras: str | None = None,
+    jobs: int = 1,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Conversion:
-    """Port a file or a folder to `to`, "torch" or "paddle". Raise PorterError on bad input."""
-    _check_target(to)
-    table = load_table([Path(path) for path in mappings])
-    destination = Output(Path(source), Path(output) if output else None, to, support_package)
-    project = load_project(Path(source), skip=(destination.path,))
-    porter = _Porter(project, table, to, support_package, tf, keras)
-    conversion = Conversion(
-        Path(source), destination.path, to, porter.dialect, errors=[*project.unreadable.values()]
+    """Port a file or a folder to `to`, "torch" or "paddle". Raise PorterError on bad input.
+
+    What is not given comes from the project's `[tool.porter]`. With `jobs` above 1 this process is forked.
+    `progress` is called with the number of files done, and their total.
+    """
+    source, settings = Path(source), read_settings(Path(source))
+    to, package = (
+        _checked_target(to or settings.to),
+        support_package or settings.support_package or "port_support",
     )
-    for files in project.programs():
-        conversion.files += with_deep_stack(lambda: porter.port(files, conversion.errors.append))  # noqa: B023
-    if conversion.errors and not Path(source).is_dir():
-        raise conversion.errors[0]
+    if force and merge:
+        raise PorterError("--force drops your edits and --merge keeps them; give only one")
+    table = load_table([*settings.mappings, *map(Path, mappings)])
+    destination = Output(source, Path(output) if output else None, to, package)
+    project = load_project(source, list(destination.earlier_ports()), [*settings.exclude, *exclude])
+    if not project.files and not project.unreadable:
+        raise PorterError("holds no Python file or notebook; check the path, and what is excluded", source)
+    porter = _Porter(project, table, to, package, tf or settings.tf, keras or settings.keras)
+    conversion = Conversion(
+        source, destination.path, to, porter.dialect, errors=[*project.unreadable.values()]
+    )
+    for outcome in porter.port_all(jobs, progress):
+        if isinstance(outcome, FilePort):
+            conversion.files.append(outcome)
+        elif source.is_dir():
+            conversion.errors.append(outcome)
+        else:
+            raise outcome
     conversion.files.sort(key=lambda file: file.source)
+    conversion.errors.sort(key=str)
     if dialects := Counter(file.dialect for file in conversion.files if file.converted):
         conversion.dialect = dialects.most_common(1)[0][0]
-    destination.plan(project, conversion)
+    installation = destination.plan(project, conversion, merge)
     if write:
-        destination.write(force)
+        installation.write(force, merge)
         conversion.written = True
+        conversion.merged, conversion.conflicts = installation.merged, installation.conflicts
     return conversion
 
 
@@ -62,20 +88,23 @@ def convert_source(
     code: str, to: str, *, mappings: Sequence[PathLike] = (), tf: str | None = None, keras: str | None = None
 ) -> FilePort:
     """Port the text of one module. Nothing is written, so the port's `port_support` is not either."""
-    _check_target(to)
     path = Path("<source>", "main.py")
-    project = Project(path.parent, {path: parse_source(code, path)})
-    porter = _Porter(project, load_table([Path(path) for path in mappings]), to, "port_support", tf, keras)
+    file = parse_source(code.removeprefix("\ufeff"), path)
+    table = load_table([Path(path) for path in mappings])
+    porter = _Porter(
+        Project(path.parent, {path: file}), table, _checked_target(to), "port_support", tf, keras
+    )
+    port = with_deep_stack(lambda: _rewritten(porter.analysed([file]), file))
+    port.original, port.code = file.stored, file.shown(port.code)
+    return port
 
-    def fail(error: PorterError) -> None:
-        raise error
 
-    return with_deep_stack(lambda: porter.port([project.files[path]], fail))[0]
-
-
-def _check_target(target: str) -> None:
+def _checked_target(target: str | None) -> str:
+    if target is None:
+        raise PorterError(f"no target; give --to {' or --to '.join(TARGETS)}")
     if target not in TARGETS:
         raise PorterError(f"unknown target {target!r}; choose {' or '.join(TARGETS)}")
+    return target
 
 
 class _Porter:
@@ -92,21 +121,86 @@ class _Porter:
         self.tf, self.keras, self.pins = tf, keras, read_pins(project.root)
         self.dialect = dialect_of(list(project.files.values()), self.pins, tf, keras)
 
-    def port(self, files: list[SourceFile], report: Callable[[PorterError], None]) -> list[FilePort]:
-        """Port files that imports connect. A project may hold both graph and eager programs, but one Keras."""
-        own = (
-            dialect_of(files, self.pins, self.tf, self.keras)
-            if len(files) < len(self.project.files)
-            else self.dialect
+    def port_all(self, jobs: int, progress: Callable[[int, int], None] | None) -> list[_Outcome]:
+        programs = sorted(self.project.programs(), key=_size, reverse=True)
+        workers = min(jobs, 1 + sum(map(_size, programs[1:])) // CHARACTERS_PER_WORKER)
+        outcomes: list[_Outcome] = []
+        results = results_of(
+            lambda n: with_deep_stack(lambda: self._port(programs[n])), len(programs), workers
         )
-        dialect = replace(own, keras=self.dialect.keras, keras_assumed=self.dialect.keras_assumed)
-        program = Program(
-            analyse(self.project, files, self.table, dialect, self.target), self.target, self.support_package
-        )
-        ports = []
+        for number, result in results:
+            died = (
+                "porter's process died on this file or its imports; if memory ran out, leave out large files"
+            )
+            outcomes += result or [PorterError(died, file.path) for file in programs[number]]
+            if progress:
+                progress(len(outcomes), len(self.project.files))
+        return outcomes
+
+    def _dialect_of(self, files: list[SourceFile]) -> Dialect:
+        """A project may hold both graph and eager programs, but one Keras."""
+        if len(files) == len(self.project.files):
+            return self.dialect
+        own = dialect_of(files, self.pins, self.tf, self.keras)
+        return replace(own, keras=self.dialect.keras, keras_assumed=self.dialect.keras_assumed)
+
+    def analysed(self, files: list[SourceFile]) -> Program:
+        facts = analyse(self.project, files, self.table, self._dialect_of(files), self.target)
+        return Program(facts, self.target, self.support_package)
+
+    def _port(self, files: list[SourceFile]) -> list[_Outcome]:
+        """Port files that imports connect. A failure costs only the files that it touches."""
+        if len(files) < len(self.project.files) and not any(map(self._needs_porting, files)):
+            return [_finished(_untouched(file, self.dialect), file) for file in files]
+        try:
+            program = self.analysed(files)
+        except Exception as error:
+            return [_reported(error, file) for file in files]
+        outcomes: list[_Outcome] = []
         for file in files:
             try:
-                ports.append(rewrite_file(program, file))
-            except PorterError as error:
-                report(error)
-        return ports
+                outcomes.append(_rewritten(program, file))
+            except Exception as error:
+                outcomes.append(_reported(error, file))
+        return outcomes
+
+    def _needs_porting(self, file: SourceFile) -> bool:
+        return file.python2 or any(root in file.text for root in ("tf.", *self.table.roots))
+
+
+def _size(files: list[SourceFile]) -> int:
+    return sum(len(file.text) for file in files)
+
+
+def _reported(error: Exception, file: SourceFile) -> PorterError:
+    if isinstance(error, PorterError):
+        return error
+    if os.environ.get("PORTER_DEBUG"):
+        raise error
+    return internal_failure(error, file.path)
+
+
+def _untouched(file: SourceFile, dialect: Dialect) -> FilePort:
+    lines = {line: line for line in range(1, file.text.count("\n") + 2)}
+    return FilePort(file.path, file.text, file.text, dialect, source_map=lines)
+
+
+def _rewritten(program: Program, file: SourceFile) -> FilePort:
+    return _finished(rewrite_file(program, file), file)
+
+
+def _finished(port: FilePort, file: SourceFile) -> FilePort:
+    """Place the marks where the user sees them, and add those that concern how the file was read."""
+    for place, mark in enumerate(port.marks):
+        cell, line = file.locate(mark.line)
+        port.marks[place] = replace(mark, cell=cell, line=line)
+    if file.python2:
+        division = ", where `/` rounds integers down" if file.classic_division else ""
+        port.marks.insert(0, Mark(file.path, 1, 1, "note", "Python 2", f"read as Python 2{division}"))
+    for cell, text in file.notebook.left.items() if file.notebook else ():
+        if re.search(r"(?m)^[^#\n]*(\btf\.\w|\b(import|from)\s+(tensorflow|keras)\b)", text):
+            message = (
+                "this cell uses TensorFlow but is not valid Python, so it stays as it is; port it by hand"
+            )
+            port.marks.append(Mark(file.path, 1, 1, "todo", "a cell that is not Python", message, cell))
+    return port

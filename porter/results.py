@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,11 @@ class Mark:
     level: str
     name: str
     message: str
+    cell: int = 0  # in a notebook, the cell that `line` counts in, from 1
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}:{self.column}: {self.level}: {self.message}"
+        cell = f":cell {self.cell}" if self.cell else ""
+        return f"{self.path}{cell}:{self.line}:{self.column}: {self.level}: {self.message}"
 
 
 @dataclass
@@ -48,7 +51,7 @@ class FilePort:
         return self.code != self.original
 
     def diff(self) -> str:
-        before, after = (text.splitlines(keepends=True) for text in (self.original, self.code))
+        before, after = (re.findall(r".*\n|.+", text) for text in (self.original, self.code))
         lines = difflib.unified_diff(before, after, str(self.source), str(self.output or self.source))
         return "".join(
             line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
@@ -65,6 +68,8 @@ class Conversion:
     errors: list[PorterError] = field(default_factory=list)  # files of a folder that could not be converted
     requirements: list[str] = field(default_factory=list)  # the packages that the port needs
     written: bool = False
+    merged: list[Path] = field(default_factory=list)  # files whose edits were carried over
+    conflicts: list[Path] = field(default_factory=list)  # those of them that hold conflict markers
 
     @property
     def marks(self) -> list[Mark]:
@@ -76,7 +81,15 @@ class Conversion:
 
     @property
     def complete(self) -> bool:
-        return not self.todos and not self.errors
+        return not (self.todos or self.errors or self.conflicts)
+
+    @property
+    def blockers(self) -> dict[str, list[Path]]:
+        """The files that each unported name keeps from being whole, the name that blocks most first."""
+        blocked: dict[str, set[Path]] = {}
+        for mark in self.todos:
+            blocked.setdefault(mark.name, set()).add(mark.path)
+        return {name: sorted(blocked[name]) for name in sorted(blocked, key=lambda n: (-len(blocked[n]), n))}
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -89,6 +102,9 @@ class Conversion:
             "converted": sum(file.converted for file in self.files),
             "marked": len(self.todos),
             "requirements": self.requirements,
+            "blockers": {name: list(map(str, paths)) for name, paths in self.blockers.items()},
+            "merged": list(map(str, self.merged)),
+            "conflicts": list(map(str, self.conflicts)),
             "files": [
                 {
                     "source": str(file.source),

@@ -27,6 +27,7 @@ class PortRecord:
     tensorflow: list[int]
     keras: list[int]
     lines: list[list[int]]  # runs of the source map: first line of the port, of the source, and length
+    numpy: bool = False  # whether the port itself imports it
 
     @property
     def support(self) -> set[SupportName]:
@@ -76,4 +77,5 @@ class Manifest:
             f"  {json.dumps(name)}: {json.dumps(asdict(p))}" for name, p in sorted(self.ports.items())
         )
         hashes, copies = (json.dumps(part, indent=2, sort_keys=True) for part in (self.hashes, self.copies))
-        return f'{{"version": {FORMAT_VERSION},\n"ports": {{\n{ports}\n}},\n"hashes": {hashes},\n"copies": {copies}}}\n'.encode()
+        head = f'"version": {FORMAT_VERSION},\n"ports": {{\n{ports}\n}}'
+        return f'{{{head},\n"hashes": {hashes},\n"copies": {copies}}}\n'.encode()

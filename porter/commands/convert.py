@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import re
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
 
 from porter.porting import convert
 from porter.report.summary import summary_lines
+from porter.sources.files import SUFFIXES
+from porter.sources.workers import usable_cores
 from porter.sources.writing import write_atomically
 from porter.tables import TARGETS
 
@@ -17,58 +23,70 @@ _PATH = click.Path(path_type=Path)
 
 @click.command()
 @click.argument("source", type=_PATH)
-@click.option("--to", "target", type=click.Choice(TARGETS), required=True, help="The framework to port to.")
+@click.option("--to", "target", type=click.Choice(TARGETS), help="The framework to port to.")
 @click.option("-o", "--output", type=_PATH, help="The port's file or folder. [default: NAME_TARGET]")
 @click.option("--diff", is_flag=True, help="Print the changes. Without -o, write nothing.")
 @click.option("--force", is_flag=True, help="Overwrite a port that has been edited.")
+@click.option("--merge", is_flag=True, help="Carry the edits of a port over to the new conversion.")
+@click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out what matches, as in .gitignore.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. [default: all cores]"
+)
 @click.option(
     "--json", "json_path", type=_PATH, metavar="FILE", help="Write the result as JSON; - for stdout."
 )
 @click.option("--report", type=_PATH, metavar="FILE.html", help="Write source and port side by side.")
 @click.option("--mappings", type=_PATH, multiple=True, metavar="FILE", help="An op table of your own.")
 @click.option(
-    "--support-package", default="port_support", metavar="NAME", help="Where the support code goes."
+    "--support-package", metavar="NAME", help="Where the support code goes. [default: port_support]"
 )
 @click.option("--tf", metavar="VERSION", help="The source's TensorFlow, such as 1.15. [default: detected]")
 @click.option("--keras", metavar="VERSION", help="The source's Keras, such as 2.10 or 3. [default: detected]")
 def command(
     source: Path,
-    target: str,
+    target: str | None,
     output: Path | None,
     diff: bool,
     force: bool,
+    merge: bool,
+    exclude: tuple[str, ...],
+    jobs: int | None,
     json_path: Path | None,
     report: Path | None,
     mappings: tuple[Path, ...],
-    support_package: str,
+    support_package: str | None,
     tf: str | None,
     keras: str | None,
 ) -> None:
     """Port a TensorFlow file or folder. Nothing in it is run."""
     for path in filter(None, (json_path, report)):
-        if path.suffix in (".py", ".ipynb") or path.resolve() == source.resolve():
-            raise click.UsageError(
-                f"{path} is source code, which a report must not overwrite; name another file"
-            )
-    conversion = convert(
-        source,
-        target,
-        output,
-        force=force,
-        write=not diff or output is not None,
-        mappings=mappings,
-        support_package=support_package,
-        tf=tf,
-        keras=keras,
-    )
+        _check_report_path(path, source, output)
+    with _progress_bar(source) as progress:
+        conversion = convert(
+            source,
+            target,
+            output,
+            force=force,
+            merge=merge,
+            write=not diff or output is not None,
+            exclude=exclude,
+            mappings=mappings,
+            support_package=support_package,
+            tf=tf,
+            keras=keras,
+            jobs=jobs or usable_cores(),
+            progress=progress,
+        )
     if diff:
-        click.echo("".join(file.diff() for file in conversion.files), nl=False)
+        changes = "".join(file.diff() for file in conversion.files)
+        click.echo(changes.encode(errors="backslashreplace"), nl=False, err=str(json_path) == "-")
     if json_path:
         text = json.dumps(conversion.to_json(), indent=2, ensure_ascii=False) + "\n"
+        data = text.encode(errors="backslashreplace")
         if str(json_path) == "-":
-            click.echo(text, nl=False)
+            click.echo(data, nl=False)
         else:
-            write_atomically(json_path, text.encode())
+            write_atomically(json_path, data)
     if report:
         from porter.report.html import write_conversion_page
 
@@ -76,3 +94,30 @@ def command(
     for line in summary_lines(conversion):
         click.echo(line, err=True)
     raise SystemExit(0 if conversion.complete else 1)
+
+
+def _check_report_path(path: Path, source: Path, output: Path | None) -> None:
+    real = path.resolve()
+    if real.suffix in SUFFIXES or real in (source.resolve(), output and output.resolve()):
+        raise click.UsageError(f"{path} is source code, which a report must not overwrite; name another file")
+    if real.is_file() and real.is_relative_to(source.resolve()):
+        with real.open("rb") as stream:
+            if not re.search(
+                rb'^{\s*"version": \d+,\s*"source"|<title>[^<]* on (torch|paddle)', stream.read(1000)
+            ):
+                raise click.UsageError(f"{path} is a file of the source, and no earlier report; name another")
+
+
+@contextlib.contextmanager
+def _progress_bar(source: Path) -> Iterator[Callable[[int, int], None] | None]:
+    if not (source.is_dir() and sys.stderr.isatty()):
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # With no refreshing thread, since workers are forked while the bar shows.
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("Converting", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

@@ -21,15 +21,22 @@ def summary_lines(conversion: Conversion) -> Iterator[str]:
     failed = (
         f"; {counted(len(conversion.errors), 'file')} could not be converted" if conversion.errors else ""
     )
-    yield f"Converted {counted(uses, 'use')} of TensorFlow in {counted(files, 'file')}; {len(conversion.todos)} marked{failed}."
-    blocked: dict[str, set[object]] = {}
-    for mark in conversion.todos:
-        blocked.setdefault(mark.name, set()).add(mark.path)
-    ranked = sorted(blocked, key=lambda name: (-len(blocked[name]), name))
-    if ranked:
+    done = f"Converted {counted(uses, 'use')} of TensorFlow in {counted(files, 'file')}"
+    yield f"{done}; {len(conversion.todos)} marked{failed}."
+    blockers = list(conversion.blockers.items())
+    if len(conversion.files) > 1:
+        users = [file for file in conversion.files if file.converted or file.todos]
+        whole = sum(not file.todos for file in users)
+        yield f"{whole} of {counted(len(users), 'file')} with TensorFlow converted whole."
+    if blockers:
         yield "Left to do, by the number of files that each blocks:"
-        yield from (f"{len(blocked[name]):5}  {name}" for name in ranked[:MOST_NAMES])
-    if ranked[MOST_NAMES:]:
-        yield f"       and {len(ranked) - MOST_NAMES} more; --json lists them all"
+        yield from (f"{len(paths):5}  {name}" for name, paths in blockers[:MOST_NAMES])
+    if blockers[MOST_NAMES:]:
+        yield f"       and {len(blockers) - MOST_NAMES} more; --json lists them all"
+    if conversion.merged:
+        yield f"Kept your edits in {counted(len(conversion.merged), 'file')}."
+    for path in conversion.conflicts:
+        yield f"{path}: your edits conflict with the new conversion; settle the lines at <<<<<<<"
     if conversion.written:
-        yield f"Wrote {conversion.output}, which needs {', '.join(conversion.requirements)}."
+        needs = f", which needs {', '.join(conversion.requirements)}" if conversion.requirements else ""
+        yield f"Wrote {conversion.output}{needs}."

@@ -7,14 +7,15 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from porter.errors import PorterError
-from porter.sources.files import SourceFile, read_source
+from porter.errors import PorterError, internal_failure
+from porter.sources.files import SUFFIXES, SourceFile, read_source
+from porter.sources.finding import SKIPPED_FOLDERS as SKIPPED_FOLDERS
+from porter.sources.finding import excluding, files_under
 
-SKIPPED_FOLDERS = {".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", ".tox", ".mypy_cache"}
 # A project's own folder of one of these names does not hide the installed package.
 INSTALLED = {"tensorflow", "keras", "tf_keras", "numpy", "torch", "paddle"}
 
@@ -25,6 +26,7 @@ class Project:
     files: dict[Path, SourceFile] = field(default_factory=dict)
     other_files: list[Path] = field(default_factory=list)
     unreadable: dict[Path, PorterError] = field(default_factory=dict)
+    _imports: dict[SourceFile, set[Path]] = field(default_factory=dict, repr=False)
 
     def module_at(self, path: Path) -> Path | None:
         """Return the file of the module at `path`, or the folder if it is a package without one."""
@@ -55,6 +57,11 @@ class Project:
         return next((found for home in homes if (found := self.module_at(home.joinpath(*parts)))), None)
 
     def imported_by(self, file: SourceFile) -> set[Path]:
+        if file not in self._imports:
+            self._imports[file] = self._find_imports(file)
+        return self._imports[file]
+
+    def _find_imports(self, file: SourceFile) -> set[Path]:
         found: set[Path | None] = set()
         for name, level in imported_names(file):
             parts = name.split(".")
@@ -97,30 +104,42 @@ def imported_names(file: SourceFile) -> Iterator[tuple[str, int]]:
                 yield ".".join(filter(None, (node.module, alias.name))), node.level
 
 
-def load_project(source: Path, skip: tuple[Path, ...] = ()) -> Project:
-    """Read a file, or every Python file of a folder but those under `skip`."""
+def load_project(source: Path, skip: Collection[Path] = (), exclude: Sequence[str] = ()) -> Project:
+    """Read a file, or the scripts and notebooks of a folder, less the paths `skip` and patterns `exclude`."""
     if not source.exists():
         raise PorterError("no such file or folder; check the path", source)
     if not source.is_dir():
         return Project(source.parent, {source: read_source(source)})
-    project = Project(source)
-    for path in _walk(source, {path.resolve() for path in skip}):
-        if path.suffix != ".py" or not path.is_file():
+    project, is_excluded, home = Project(source), excluding(source, exclude), source.resolve()
+    real = (path.parent.resolve() / path.name if path.name != ".." else path.resolve() for path in skip)
+    skipped = {source / path.relative_to(home) for path in real if path.is_relative_to(home)}
+
+    def is_left_out(path: Path, is_folder: bool) -> bool:
+        return path in skipped or is_excluded(path, is_folder)
+
+    for path in sorted(files_under(source, is_left_out, project.unreadable)):
+        # macOS keeps a file's attributes in a binary twin named ._NAME.
+        if path.suffix not in SUFFIXES or path.name.startswith("._") or not os.path.isfile(path):
             project.other_files.append(path)
             continue
         try:
             project.files[path] = read_source(path)
         except PorterError as error:
             project.unreadable[path] = error
+        except Exception as error:
+            project.unreadable[path] = internal_failure(error, path)
+    _spread_python2(project)
     return project
 
 
-def _walk(folder: Path, skip: set[Path]) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.is_symlink() or not path.is_dir():
-            yield path
-        elif not (path.name in SKIPPED_FOLDERS or path.resolve() in skip or (path / "pyvenv.cfg").exists()):
-            yield from _walk(path, skip)
+def _spread_python2(project: Project) -> None:
+    """What a Python 2 script imports ran as Python 2, whether or not that shows."""
+    pending = [file for file in project.files.values() if file.python2]
+    while pending:
+        for path in project.imported_by(pending.pop()):
+            if (file := project.files[path].as_python2()) is not project.files[path]:
+                project.files[path] = file
+                pending.append(file)
 
 
 def uses_tensorflow(path: Path) -> bool:

@@ -12,7 +12,7 @@ from pathlib import Path
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+    draft = path.with_name(f".{path.name[:40]}.{os.getpid()}.part")
     try:
         yield draft
         os.replace(draft, path)
@@ -32,6 +32,10 @@ def write_atomically(path: Path, data: bytes, executable: bool = False) -> None:
 
 def copy_atomically(source: Path, path: Path) -> None:
     with _replacing(path) as draft:
-        shutil.copy2(source, draft, follow_symlinks=False)
-        if not draft.is_symlink():
-            draft.chmod(draft.stat().st_mode | 0o200)
+        shutil.copy2(source, draft)
+        draft.chmod(draft.stat().st_mode | 0o200)
+
+
+def link_atomically(target: Path, path: Path) -> None:
+    with _replacing(path) as draft:
+        draft.symlink_to(target)
