@@ -60,7 +60,7 @@ class Table:
         self.roots |= {row.name.partition(".")[0] for row in own} - {"tf", "keras3"}
 
     def _within_renamed_modules(self) -> dict[str, str]:
-        """A name is resolved part by part, so its module may have been renamed before its own prefix is tried."""
+        """A name is resolved part by part, so its module may be renamed before its own prefix is tried."""
         found = {}
         for prefix, meaning in self._prefixes.items():
             module, _, last = prefix.rpartition(".")

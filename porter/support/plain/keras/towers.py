@@ -12,9 +12,9 @@ def _normalizes_batches(layer: Any) -> bool:
 def multi_gpu_model(
     model: Any, gpus: Any = None, cpu_merge: bool = True, cpu_relocation: bool = False
 ) -> Any:
-    """Keras runs a share of the batch on each GPU and joins the results, which changes only batch statistics."""
+    """Keras gives each GPU a share of the batch, which changes only the batch statistics."""
     if _normalizes_batches(model):
         raise NotImplementedError(
-            "multi_gpu_model normalizes each GPU's share of a batch apart: use a MirroredStrategy, or remove the call"
+            "each GPU would normalize its own share of a batch: use a MirroredStrategy, or remove the call"
         )
     return model
