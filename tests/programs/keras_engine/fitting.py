@@ -50,6 +50,7 @@ hot = keras.utils.to_categorical(kind)
 quiet = {"verbose": 0, "shuffle": False}
 show("classes", small.fit(x, hot, 5, 2, class_weight={0: 1.0, 1: 3.0, 2: 0.5}, **quiet).history)
 show("steps", small.fit(x[:8], hot[:8], 2, 3, steps_per_epoch=2, initial_epoch=1, **quiet).history)
+show("short", small.fit(x, hot, 5, 3, steps_per_epoch=5, **quiet).history)
 rows = tf.data.Dataset.from_tensor_slices((x.astype("float32"), hot.astype("float32"))).batch(5)
 run = small.fit(rows.repeat(), epochs=2, steps_per_epoch=3, validation_data=rows, validation_freq=2, **quiet)
 show("dataset", run.history)

@@ -41,7 +41,7 @@ show("dicts", result["score"], result["label"])
 twin = keras.models.clone_model(model)
 twin.set_weights(model.get_weights())
 show("clone", *twin([x, y]))
-print(twin.get_layer("shared") is shared)
+print(twin.get_layer("shared") is shared, keras.Model.from_config(model.get_config()).count_params())
 
 stack = keras.Sequential(name="stack")
 stack.add(keras.Input((None, None, 1)))

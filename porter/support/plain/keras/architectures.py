@@ -105,7 +105,8 @@ def serialize_keras_object(obj: Any) -> Any:
     if obj is Ellipsis:
         return {"class_name": "__ellipsis__", "config": {}}
     if isinstance(obj, Mapping):
-        return {key: serialize_keras_object(value) for key, value in obj.items()}
+        items = {key: serialize_keras_object(value) for key, value in obj.items()}
+        return items | _class_key(obj.kind) if isinstance(obj, Serialized) else items
     if isinstance(obj, (list, tuple)):
         return (tuple if isinstance(obj, tuple) else list)(map(serialize_keras_object, obj))
     if not hasattr(obj, "get_config") or isinstance(obj, type):
@@ -120,11 +121,14 @@ def serialize_keras_object(obj: Any) -> Any:
             described["class_name"] = "Functional"
         if hasattr(obj, "get_layer") and (built := obj.get_build_config()):
             described["build_config"] = serialize_keras_object(built)
-    return (
-        described
-        if type(obj).__module__.startswith(_OWN_MODULES)
-        else {**described, "kept": _kept(type(obj))}
-    )
+    return described | _class_key(type(obj))
+
+
+def _class_key(kind: type) -> dict[str, str]:
+    """Let this process find a class again with no table and no custom_objects."""
+    if not kind.__module__.startswith(_OWN_MODULES):
+        return {"kept": _kept(kind)}
+    return {"built_in": _kept(kind)} if issubclass(kind, LayerLogic) else {}
 
 
 def _custom(described: Mapping[str, Any], name: str) -> Any:
@@ -134,8 +138,9 @@ def _custom(described: Mapping[str, Any], name: str) -> Any:
     return _KEPT.get(described.get("kept", ""))
 
 
-def _layer_class(name: str) -> Any:
-    return next((table[name] for table in LAYER_TABLES if name in table), None)
+def _layer_class(described: Mapping[str, Any]) -> Any:
+    name, remembered = described["class_name"], _KEPT.get(described.get("built_in", ""))
+    return next((table[name] for table in LAYER_TABLES if name in table), remembered)
 
 
 def decoded(host: Any, value: Any) -> Any:
@@ -163,7 +168,7 @@ def decoded(host: Any, value: Any) -> Any:
         raise ValueError(f"the model has a Lambda saved as bytecode, which is never run: {_ADVICE}")
     if name.endswith("Policy"):
         return config["name"]
-    if _layer_class(name) or _custom(value, name):
+    if _layer_class(value) or _custom(value, name):
         return deserialize(host, value)
     return {**value, "config": decoded(host, config)}
 
@@ -199,7 +204,7 @@ def deserialize(host: Any, described: Mapping[str, Any]) -> Any:
     if isinstance(described, Serialized):
         return described.kind.from_config(described["config"])
     name, config = described["class_name"], described["config"]
-    if (kind := _custom(described, name) or _layer_class(name)) is None:
+    if (kind := _custom(described, name) or _layer_class(described)) is None:
         raise ValueError(f"the class {name!r} is unknown: name it in custom_objects, or {_ADVICE}")
     if hasattr(kind, "get_layer") and (isinstance(config, list) or "layers" in config):
         return kind.from_config(config)

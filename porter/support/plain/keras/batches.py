@@ -141,7 +141,9 @@ class Batches:
         steps: int | None,
         shuffle: bool | str = False,
         class_weight: Mapping[int, float] | None = None,
+        epochs: int = 1,
     ) -> None:
+        self._passes = epochs  # Keras 2 goes through arrays this often, however long an epoch is
         self._host, self._source, self._shuffle, self._class_weight = host, data[0], shuffle, class_weight
         self._given_steps = None if steps in (None, -1) else int(steps)  # type: ignore[arg-type]
         self._size: int | None = None
@@ -233,7 +235,7 @@ class Batches:
             isinstance(self._source, PyDataset) and not is_keras3()
         )
         if self._arrays is not None and not is_keras3():
-            self._iterator = self._iterator or itertools.chain.from_iterable(iter(self._pass, None))
+            self._iterator = self._iterator or (batch for _ in range(self._passes) for batch in self._pass())
         elif afresh or self._iterator is None or (self._seen == self._size and is_keras3()):
             self._iterator, self._seen = self._pass(), 0
         wanted = self._given_steps or (self._size if self._arrays is not None else None)
@@ -242,7 +244,7 @@ class Batches:
             taken, self._seen = taken + 1, self._seen + 1
             yield with_class_weights(self._host, batch, self._class_weight)
         if wanted is None:
-            self.steps = taken
+            self.steps, self.exhausted = taken, not (taken or is_keras3())
         elif taken < wanted:
             warnings.warn(f"the data ran out after {taken} of an epoch's {wanted} steps", stacklevel=2)
             self._iterator, self.exhausted = None, not is_keras3()

@@ -61,7 +61,9 @@ class LoopLogic(StepLogic):
         host, given, epochs = self._host, (x, y, sample_weight), epochs if nb_epoch is None else nb_epoch
         if validation_split and validation_data is None:
             given, validation_data = split_off(host, given, validation_split)
-        data = Batches(host, given, batch_size, steps_per_epoch, shuffle, class_weight)
+        data = Batches(
+            host, given, batch_size, steps_per_epoch, shuffle, class_weight, epochs - initial_epoch
+        )
         listeners = self._callback_list(callbacks, verbose, epochs, data, True)
         held_out: Batches | None = None
         logs: Any = None

@@ -55,7 +55,6 @@ class ModelLogic(LoopLogic):
         if inputs is not None and not name and type(self).__module__.startswith(self._host.package):
             name = unique_name("functional" if is_keras3() else "model")
         super().__init__(name=name, trainable=trainable, **kwargs)
-        self.supports_masking = self.supports_masking and inputs is None
         if inputs is not None:
             self._layer_graph = Network(inputs, outputs)
             self._layers: list[Any] = []
