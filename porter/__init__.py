@@ -6,6 +6,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from porter.checking import check as check
+    from porter.checks.findings import CheckResult as CheckResult
+    from porter.checks.findings import Finding as Finding
     from porter.errors import PorterError as PorterError
     from porter.parity import parity as parity
     from porter.porting import convert as convert
@@ -20,6 +23,9 @@ __version__ = "0.1.0"
 _HOMES = {
     "convert": "porter.porting",
     "convert_source": "porter.porting",
+    "check": "porter.checking",
+    "CheckResult": "porter.checks.findings",
+    "Finding": "porter.checks.findings",
     "parity": "porter.parity",
     "Conversion": "porter.results",
     "FilePort": "porter.results",

@@ -129,6 +129,9 @@ class Paths:
         return self._fed[differentiation]
 
     def _is_open(self, node: ast.AST) -> bool:
+        """Whether `node` stands for what a caller passes: the input of a Keras model, or a parameter."""
+        if row := self.origins.facts.row(node):
+            return row.name.endswith(".Input")
         if not isinstance(node, ast.arg) or node.arg in ("self", "cls"):
             return False
         scope = self.origins.scopes[node]

@@ -39,7 +39,9 @@ def _keywords(node: ast.Call, **added: bool) -> list[ast.keyword]:
 def kept_tape(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     if (plan := rewrite.program.tapes.get(node)) is None:
         return None
-    repeated = rewrite.target == "paddle" and node in rewrite.program.orders.tapes
+    # torch needs telling only for its normalization kernels.
+    matters = rewrite.target == "paddle" or rewrite.program.uses("Normalization|load_model")
+    repeated = matters and node in rewrite.program.orders.tapes
     if not (plan.snapshot or repeated):
         return None
     rewrite.converted += 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..plain.windows import is_channels_first, per_axis
 from .kinds import IntsLike, TensorLike
 from .layout import stack_windows, to_channels_first, to_channels_last
-from .native import Tensor
+from .native import Tensor, xp
 from .tensors import ints, tensor
 
 
@@ -31,4 +31,4 @@ def extract_patches(
     images: TensorLike, sizes: IntsLike, strides: IntsLike, rates: IntsLike, padding: str
 ) -> Tensor:
     window, steps, dilations = (per_axis(ints(value), 2) for value in (sizes, strides, rates))
-    return stack_windows(tensor(images), window, steps, dilations, padding).flatten(3)
+    return xp.flatten(stack_windows(tensor(images), window, steps, dilations, padding), 3)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..plain.windows import Pads, resolve_padding, spans, taps
 from .native import TARGET, F, Tensor, xp
+from .operators import getitem
 
 
 def to_channels_first(x: Tensor) -> Tensor:
@@ -40,4 +41,6 @@ def stack_windows(
     """The windows of a channels-last batch, as (batch, *positions, cells, channels)."""
     pads = resolve_padding(padding, x.shape[1:-1], spans(window, dilations), strides)
     x = pad_axes(x, [*pads, (0, 0)], fill)
-    return xp.stack([x[:, *tap] for tap in taps(x.shape[1:-1], window, strides, dilations)], -2)
+    return xp.stack(
+        [getitem(x, (slice(None), *tap)) for tap in taps(x.shape[1:-1], window, strides, dilations)], -2
+    )

@@ -41,18 +41,20 @@ def _composite_gradients() -> Iterator[None]:
     """Have Paddle write the gradients of `/`, `**` and concat in simpler ops, which have all orders."""
     core = paddle.base.core
     _exclude_other_composites()
-    before = core._is_eager_prim_enabled()
+    before, recording = core._is_eager_prim_enabled(), paddle.is_grad_enabled()
     core.set_prim_eager_enabled(True)
     try:
         yield
     finally:
         core.set_prim_eager_enabled(before)
+        core._set_has_grad(recording)  # a backward pass that raises leaves this as the pass set it
 
 
 @functools.cache
 def _exclude_other_composites() -> None:
-    """Several of them give wrong numbers."""
+    """Several of them give wrong numbers, and that of add's second order corrupts memory."""
     others = set(dir(paddle._C_ops)) - {"divide", "elementwise_pow", "concat"}
+    others |= {f"{name}_double" for name in ("add", "tanh", "sin", "cos", "pow", "sigmoid")}
     paddle.base.core._set_prim_backward_blacklist(*(f"{name}_grad" for name in others))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import paddle
@@ -75,8 +76,14 @@ def _derivative(function: Op, slots: list[Any], place: int) -> Tensor:
         return value.detach()
     kept = [None if index == place else slot.clone() for index, slot in enumerate(slots)]
 
-    def backward(upstream: Tensor) -> list[Tensor]:
-        filled = [upstream if slot is None else slot for slot in kept]
-        return [_derivative(function, filled, index) for index in active]
+    def backward(index: int, upstream: Tensor) -> list[Tensor]:
+        return [_derivative(function, [upstream if slot is None else slot for slot in kept], index)]
 
-    return with_backward([value], [slots[index] for index in active], backward)[0]
+    # One term for each slot: paddle.grad fails on a custom gradient of which it needs only some inputs.
+    terms = [
+        with_backward([paddle.zeros_like(value) if at else value], [slots[index]], partial(backward, index))[
+            0
+        ]
+        for at, index in enumerate(active)
+    ]
+    return sum(terms[1:], terms[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
@@ -238,6 +239,9 @@ _RULES: dict[str, Op] = {
     "nn.functional.conv1d": _convolution,
     "nn.functional.conv2d": _convolution,
     "nn.functional.conv3d": _convolution,
+    "nn.functional.conv1d_transpose": _convolution,
+    "nn.functional.conv2d_transpose": _convolution,
+    "nn.functional.conv3d_transpose": _convolution,
     "nn.functional.avg_pool1d": linear,
     "nn.functional.avg_pool2d": linear,
     "nn.functional.avg_pool3d": linear,
@@ -269,11 +273,11 @@ def _form(name: str) -> Op:
     return form
 
 
-def _module_of(forms: dict[int, Op]) -> Any:
+def _module_of(names: Iterable[str]) -> Any:
     module = ModuleType("spelled")
-    vars(module).update({form.__name__: form for form in forms.values()})
+    vars(module).update({name.rpartition(".")[2]: _form(name) for name in names})
     return module
 
 
 FORMS: dict[int, Op] = {id(_op(name)): _form(name) for name in _RULES}
-spelled = _module_of(FORMS)
+spelled = _module_of(_RULES)

@@ -32,7 +32,7 @@ def relu(
         y = F.relu6(x)
     else:
         y = x * convert(x > threshold, x.dtype)
-        y = y if max_value is None else y.clamp(0.0, float(max_value))
+        y = y if max_value is None else xp.clamp(y, 0.0, float(max_value))
     return y - slope * F.relu(threshold - x) if slope else y
 
 
@@ -114,7 +114,7 @@ def log_sigmoid(x: TensorLike) -> Tensor:
 
 def hard_sigmoid(x: TensorLike) -> Tensor:
     x = tensor(x)
-    return F.relu6(x + 3) / 6 if is_keras3() else (0.2 * x + 0.5).clamp(0.0, 1.0)
+    return F.relu6(x + 3) / 6 if is_keras3() else xp.clamp(0.2 * x + 0.5, 0.0, 1.0)
 
 
 def hard_silu(x: TensorLike) -> Tensor:
@@ -123,7 +123,7 @@ def hard_silu(x: TensorLike) -> Tensor:
 
 
 def hard_tanh(x: TensorLike) -> Tensor:
-    return tensor(x).clamp(-1.0, 1.0)
+    return xp.clamp(tensor(x), -1.0, 1.0)
 
 
 def hard_shrink(x: TensorLike, threshold: float = 0.5) -> Tensor:
@@ -133,7 +133,7 @@ def hard_shrink(x: TensorLike, threshold: float = 0.5) -> Tensor:
 
 def soft_shrink(x: TensorLike, threshold: float = 0.5) -> Tensor:
     x = tensor(x)
-    return x - x.clamp(-float(threshold), float(threshold))
+    return x - xp.clamp(x, -float(threshold), float(threshold))
 
 
 def tanh_shrink(x: TensorLike) -> Tensor:

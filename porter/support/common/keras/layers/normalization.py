@@ -13,6 +13,8 @@ from ....plain.keras.layers.normalization import (
 )
 from ....plain.keras.layers.wrappers import SpectralNormalizationSpec
 from ....plain.keras.settings import epsilon, is_keras3
+from ....plain.orders import SPELLINGS
+from ...autograd import with_backward
 from ...elementwise import fill_where
 from ...kinds import IntsLike
 from ...native import TARGET, F, Tensor, convert, overwrite, xp
@@ -35,10 +37,24 @@ def _scaled(x: Tensor, gamma: Tensor | None, beta: Tensor | None, shape: Any) ->
 def _kernel_serves(gamma: Tensor | None, beta: Tensor | None) -> bool:
     """Paddle's kernels lack a second order, and lose one weight's gradient if the other has none."""
     if TARGET == "torch":
-        return True
+        return not SPELLINGS  # its higher orders are not TensorFlow's, whose variance holds the mean constant
     return recording_depth() < 2 and all(
         weight is not None and weight.requires_grad for weight in (gamma, beta)
     )
+
+
+def _standardized_as_fused(x: Tensor, axes: list[int], epsilon: float) -> Tensor:
+    """Normalize with the higher derivatives of TensorFlow's fused op, which are those of its gradient rule."""
+    kept = x.clone()
+
+    def backward(upstream: Tensor) -> list[Tensor]:
+        mean, variance = moments(kept, axes, keepdims=True)
+        inverse, offset = (variance + epsilon) ** -0.5, kept - mean
+        along = (upstream * offset).mean(axes, keepdim=True) * inverse * inverse
+        return [(upstream - upstream.mean(axes, keepdim=True) - offset * along) * inverse]
+
+    mean, variance = moments(x.detach(), axes, keepdims=True)
+    return with_backward([(x.detach() - mean) * xp.rsqrt(variance + epsilon)], [x], backward)[0]
 
 
 class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
@@ -59,6 +75,9 @@ class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
         else:
             mean, variance = self._moments(x, mask)
             y, unbiased = self._normalized(x, mean, variance), False
+            if self.fused and SPELLINGS and x.requires_grad:
+                standard = _standardized_as_fused(x, list(self._reduced_axes), self._epsilon)
+                y = _scaled(standard, self.gamma, self.beta, list(self._broadcast))
         if self.trainable:
             correction = (count / max(count - 1, 1)) ** (bool(self.fused) - unbiased)
             with xp.no_grad():
@@ -103,6 +122,10 @@ class LayerNormalization(LayerNormalizationSpec, BuiltinLayer):
             and (TARGET == "torch" or len(self._axes) == 1)
         ):
             return F.layer_norm(x, list(x.shape[self._axes[0] :]), self.gamma, self.beta, self.epsilon)
+        is_fused = trailing and not is_keras3() and self.epsilon >= 1.001e-5 and x.dtype != xp.float64
+        if is_fused and SPELLINGS and x.requires_grad:
+            standard = _standardized_as_fused(x, list(self._axes), self.epsilon)
+            return _scaled(standard, self.gamma, self.beta, list(self._broadcast))
         mean, variance = moments(x, self._axes, keepdims=True)
         standard = (x if self.rms_scaling else x - mean) * xp.rsqrt(variance + self.epsilon)
         return _scaled(standard, self.gamma, self.beta, list(self._broadcast))

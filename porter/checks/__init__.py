@@ -1,0 +1,1 @@
+"""Finds the lines that break a gradient, without running anything."""
