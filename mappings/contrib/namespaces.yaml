@@ -29,7 +29,7 @@ prefixes:
   tf.contrib.legacy_seq2seq.python.ops.seq2seq: tf.contrib.legacy_seq2seq
   tf.contrib.distributions: tf.compat.v1.distributions
   tf.contrib.eager.python.tfe: tf.contrib.eager
-  tf.contrib.eager.Variable: tf.Variable
+  tf.contrib.eager.Variable: tf.compat.v1.Variable
   tf.contrib.eager.GradientTape: tf.GradientTape
   tf.contrib.eager.defun: tf.function
   tf.contrib.data.Dataset: tf.compat.v1.data.Dataset

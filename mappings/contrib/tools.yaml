@@ -45,6 +45,10 @@ tf.contrib.eager.Iterator:
   support: plain.v1.contrib.eager.EagerIterator
   tested_in: tests/contrib/test_programs.py
 
+tf.contrib.eager.Network:
+  support: plain.v1.contrib.eager.EagerNetwork
+  tested_in: tests/contrib/test_programs.py
+
 tf.contrib.summary.scalar:
   support: plain.v1.contrib.summaries.contrib_scalar
   tested_in: tests/contrib/test_programs.py

@@ -41,6 +41,10 @@ tf.compat.v1.nn.rnn_cell._Linear:
   support: plain.v1.cells.Linear as LinearV1
   tested_in: tests/contrib/test_programs.py
 
+tf.compat.v1.nn.rnn_cell.LayerNormBasicLSTMCell:
+  support: plain.v1.contrib.cells.LayerNormBasicLSTMCell
+  tested_in: tests/contrib/test_programs.py
+
 tf.compat.v1.nn.rnn_cell._linear:
   support: plain.v1.cells.joined_linear
   tested_in: tests/contrib/test_programs.py

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from porter.reference import namespace
 from tests import live
 from tests.contrib.record import PROGRAMS, source_of
 
@@ -31,4 +32,7 @@ def test_port(program, target):
 
 @each_program
 def test_reference(program):
-    assert_prints_expected(live.printed(lambda: live.execute_on_reference(source_of(program))), program)
+    with live.versions((1, 15), (2, 2)):
+        namespace("tensorflow.compat.v1").disable_eager_execution()
+        output = live.printed(lambda: live.execute_on_reference(source_of(program), v1=True))
+    assert_prints_expected(output, program)

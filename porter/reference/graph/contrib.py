@@ -1,6 +1,7 @@
 """The names of tf.contrib and slim, whose arithmetic is in kernels.py."""
 
 from porter.support.plain.v1.contrib import (
+    cells,
     eager,
     framework,
     hparams,
@@ -18,6 +19,7 @@ from porter.support.plain.v1.contrib import (
 from ..registry import api
 
 api("tf.python.layers.utils.conv_output_length", defer=False)(framework.conv_output_length)
+api("tf.compat.v1.nn.rnn_cell.LayerNormBasicLSTMCell")(cells.LayerNormBasicLSTMCell)
 api("tf.contrib.layers.fully_connected", defer=False)(layers.fully_connected)
 api("tf.contrib.layers.one_hot_encoding", defer=False)(layers.one_hot_encoding)
 api("tf.contrib.layers.maxout", defer=False)(layers.maxout)
@@ -100,6 +102,7 @@ api("tf.contrib.eager.implicit_value_and_gradients", defer=False)(eager.implicit
 api("tf.contrib.eager.gradients_function", defer=False)(eager.gradients_function)
 api("tf.contrib.eager.value_and_gradients_function", defer=False)(eager.value_and_gradients_function)
 api("tf.contrib.eager.Iterator")(eager.EagerIterator)
+api("tf.contrib.eager.Network")(eager.EagerNetwork)
 api("tf.contrib.summary.scalar", defer=False)(summaries.contrib_scalar)
 api("tf.contrib.summary.histogram", defer=False)(summaries.contrib_histogram)
 api("tf.contrib.summary.image", defer=False)(summaries.contrib_image)

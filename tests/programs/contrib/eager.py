@@ -24,3 +24,17 @@ for batch in tfe.Iterator(tf.data.Dataset.from_tensor_slices(real(6, 3, 2)).batc
 print(len(net.trainable_variables), len(net.variables), len(tfe.implicit_gradients(net)(batch)))
 slopes = tfe.gradients_function(lambda a, b: a * a * b)(2.0, 3.0)
 show("slopes", [slope.numpy() for slope in slopes], tfe.value_and_gradients_function(lambda a, b: a * b, ["b"])(2.0, 3.0)[1][0].numpy())
+
+
+class Tracked(tfe.Network):
+    def __init__(self):
+        super(Tracked, self).__init__()
+        self.last = self.track_layer(tf.layers.Dense(1, kernel_initializer=tf.ones_initializer()))
+
+    def call(self, x):
+        return self.last(x)
+
+
+tracked, scale = Tracked(), tfe.Variable(2.0)
+pairs = tfe.implicit_gradients(lambda: tracked(real(4, 2)) * scale)()
+show("tracked %d" % len(tracked.variables), sum(np.sum(slope.numpy()) for slope, _ in pairs))

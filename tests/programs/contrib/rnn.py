@@ -54,6 +54,8 @@ cells = [
     rnn.DropoutWrapper(rnn.GRUCell(2), keep, keep, keep, True, 3, tf.float32),
     Bare(2),
     Layered(),
+    rnn.LayerNormBasicLSTMCell(4, dropout_keep_prob=keep),
+    rnn.LayerNormBasicLSTMCell(2, layer_norm=False),
 ]
 for number, cell in enumerate(cells):
     note("cell %d" % number, tf.nn.dynamic_rnn(cell, x, lengths, dtype=tf.float32, scope="c%d" % number))

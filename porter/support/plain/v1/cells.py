@@ -26,7 +26,7 @@ class LSTMStateTuple(NamedTuple):
         return self.c.dtype
 
 
-def map_sizes(function: Callable[[list[int]], Any], sizes: Any) -> Any:
+def map_sizes(function: Callable[[list[Any]], Any], sizes: Any) -> Any:
     """Map over a nest of sizes, in which a TensorShape is one leaf."""
     if isinstance(sizes, TensorShape):
         return function(sizes.as_list())

@@ -69,7 +69,7 @@ class LayerV1:
             layer = object.__new__(cls)
         else:
             module = ops.Module()
-            layer = module.__new__(cls if issubclass(cls, module) else _as_module(cls, module))
+            layer = module.__new__(cls if issubclass(cls, module) else _as_module(cls, module))  # type: ignore[arg-type]
         LayerV1._start(layer)  # subclasses often skip __init__
         return layer
 

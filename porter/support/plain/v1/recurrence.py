@@ -79,8 +79,8 @@ def _loop(cell: Any, inputs: Any, state: Any, lengths: Any) -> Any:
     first = nest.flatten(inputs)[0]
 
     def carried(leaf: Node) -> Node:
-        node = parameter(leaf, _in_batch)
-        node.like = (leaf, first)
+        node = parameter(leaf)
+        node.like, node.derive = (leaf, first), _in_batch
         return node
 
     arguments = [

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ...data.host import TensorFunction
+from ...graph.state import is_building
 from ...keras.host import Tensor, Tensors, Variable
 from .. import ops
 from ..calls import backend, converted
+from ..layer import LayerV1
 
 
 def implicit_value_and_gradients(
@@ -63,3 +65,17 @@ class EagerIterator:
         return next(self._elements)
 
     __next__ = next
+
+
+class EagerNetwork(LayerV1):
+    """A layer that is made of the layers that it tracks."""
+
+    def __init__(self, name: str | None = None) -> None:
+        if is_building():
+            raise NotImplementedError("tfe.Network is ported only for eager code: subclass tf.layers.Layer")
+        super().__init__(name=name)
+        self.layers: list[LayerV1] = []
+
+    def track_layer(self, layer: LayerV1) -> LayerV1:
+        self.layers.append(layer)
+        return layer

@@ -71,7 +71,7 @@ def slim_variable(
     use_resource: bool | None = None,
 ) -> Node:
     keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else collections
-    getter = {"partitioner": partitioner, "custom_getter": custom_getter}
+    getter: Any = {"partitioner": partitioner, "custom_getter": custom_getter}
     return get_variable(name, shape, dtype, initializer, regularizer, trainable, keys, **getter)
 
 

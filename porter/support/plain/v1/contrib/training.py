@@ -20,7 +20,8 @@ from .. import ops
 
 
 def clip_gradient_norms(gradients_to_variables: Any, max_norm: Any) -> list[tuple[Node, Node]]:
-    return [(g if g is None else ops.clip_by_norm(g, max_norm), v) for g, v in gradients_to_variables]
+    pairs: Any = [(g if g is None else ops.clip_by_norm(g, max_norm), v) for g, v in gradients_to_variables]
+    return pairs
 
 
 def multiply_gradients(grads_and_vars: Any, gradient_multipliers: dict[Any, Any]) -> list[tuple[Node, Node]]:
