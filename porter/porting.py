@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from porter.analysis import analyse
+from porter.analysis.facts import Observations
+from porter.bundle.catalog import catalog_for
 from porter.bundle.output import Output
 from porter.errors import PorterError, internal_failure
 from porter.results import Conversion, FilePort, Mark
@@ -22,6 +24,7 @@ from porter.sources.recursion import with_deep_stack
 from porter.sources.settings import read_settings
 from porter.sources.workers import results_of
 from porter.tables import TARGETS, Table, load_table
+from porter.tables.table import read_file
 
 PathLike = str | os.PathLike[str]
 _Outcome = FilePort | PorterError
@@ -41,12 +44,16 @@ def convert(
     support_package: str | None = None,
     tf: str | None = None,
     keras: str | None = None,
+    trace: bool = False,
+    entry: PathLike | None = None,
+    compile: bool = False,
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Conversion:
     """Port a file or a folder to `to`, "torch" or "paddle". Raise PorterError on bad input.
 
     What is not given comes from the project's `[tool.porter]`. With `jobs` above 1 this process is forked.
+    `trace` executes the program, or a folder's `entry` script, on the reference.
     `progress` is called with the number of files done, and their total.
     """
     source, settings = Path(source), read_settings(Path(source))
@@ -56,12 +63,17 @@ def convert(
     )
     if force and merge:
         raise PorterError("--force drops your edits and --merge keeps them; give only one")
-    table = load_table([*settings.mappings, *map(Path, mappings)])
+    table = _table_with([*settings.mappings, *map(Path, mappings)], to)
     destination = Output(source, Path(output) if output else None, to, package)
     project = load_project(source, list(destination.earlier_ports()), [*settings.exclude, *exclude])
     if not project.files and not project.unreadable:
         raise PorterError("holds no Python file or notebook; check the path, and what is excluded", source)
     porter = _Porter(project, table, to, package, tf or settings.tf, keras or settings.keras)
+    porter.compiles = compile
+    if trace:
+        from porter.observing import observe
+
+        porter.observed = observe(project, source, Path(entry) if entry else None, porter.dialect)
     conversion = Conversion(
         source, destination.path, to, porter.dialect, errors=[*project.unreadable.values()]
     )
@@ -90,13 +102,22 @@ def convert_source(
     """Port the text of one module. Nothing is written, so the port's `port_support` is not either."""
     path = Path("<source>", "main.py")
     file = parse_source(code.removeprefix("\ufeff"), path)
-    table = load_table([Path(path) for path in mappings])
+    table = _table_with([Path(path) for path in mappings], _checked_target(to))
     porter = _Porter(
         Project(path.parent, {path: file}), table, _checked_target(to), "port_support", tf, keras
     )
     port = with_deep_stack(lambda: _rewritten(porter.analysed([file]), file))
     port.original, port.code = file.stored, file.shown(port.code)
     return port
+
+
+def _table_with(mappings: list[Path], target: str) -> Table:
+    for row in (row for path in mappings for row in read_file(path)):
+        if row.support and not catalog_for(target).find(row.support):
+            name = f"{row.support.module}.{row.support.name}"
+            message = f"row {row.name}: porter's support code has no {name}; give a `native` form instead"
+            raise PorterError(message, row.path, row.line)
+    return load_table(mappings)
 
 
 def _checked_target(target: str | None) -> str:
@@ -119,6 +140,8 @@ class _Porter:
     ) -> None:
         self.project, self.table, self.target, self.support_package = project, table, target, support_package
         self.tf, self.keras, self.pins = tf, keras, read_pins(project.root)
+        self.compiles = False
+        self.observed: Observations = {}
         self.dialect = dialect_of(list(project.files.values()), self.pins, tf, keras)
 
     def port_all(self, jobs: int, progress: Callable[[int, int], None] | None) -> list[_Outcome]:
@@ -145,8 +168,10 @@ class _Porter:
         return replace(own, keras=self.dialect.keras, keras_assumed=self.dialect.keras_assumed)
 
     def analysed(self, files: list[SourceFile]) -> Program:
-        facts = analyse(self.project, files, self.table, self._dialect_of(files), self.target)
-        return Program(facts, self.target, self.support_package)
+        facts = analyse(
+            self.project, files, self.table, self._dialect_of(files), self.target, observed=self.observed
+        )
+        return Program(facts, self.target, self.support_package, self.compiles)
 
     def _port(self, files: list[SourceFile]) -> list[_Outcome]:
         """Port files that imports connect. A failure costs only the files that it touches."""

@@ -4,22 +4,67 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from porter.analysis import api, attributes, calls, containers, functions, operators
+from porter.analysis.facts import span_of
 from porter.analysis.frame import Frame, kept
-from porter.analysis.kinds import DTYPES, FOREIGN, NONE, NOTHING, STR, UNKNOWN, Python, Value, one, union
+from porter.analysis.kinds import (
+    DTYPES,
+    FOREIGN,
+    NONE,
+    NOTHING,
+    STR,
+    UNKNOWN,
+    Foreign,
+    Python,
+    Tensor,
+    Unknown,
+    Value,
+    has,
+    one,
+    only,
+    union,
+)
 from porter.analysis.names import bind, lookup
+from porter.sources import syntax
 
 _DTYPE_TEXTS = {name: name for name in DTYPES} | {"f": "float32", "float": "float"}
 
 
 def evaluate(frame: Frame, node: ast.expr) -> Value:
     value = _HANDLERS[type(node)](frame, node)
+    if frame.facts.observed:
+        value = _observed(frame, node, value)
     values = frame.facts.values
     known = values.get(node)
     values[node] = value if known is None or known is value else known | value
     return value
+
+
+def _observed(frame: Frame, node: ast.expr, value: Value) -> Value:
+    """Where the analysis gave up, take what a traced run showed."""
+    seen = frame.facts.observed.get((frame.scope.file.path, *span_of(node)))
+    tensors = only(value, Tensor)
+    # A number from another library matters only beside a tensor.
+    met = has(value, Foreign) and _beside_tensor(frame, node)
+    if not seen or not (has(value, Unknown) or met or any(not tensor.dtype for tensor in tensors)):
+        return value
+    frame.facts.assumed[node] = seen
+    flags = {flag: any(getattr(tensor, flag) for tensor in tensors) for flag in ("view", "gradient", "history")}
+    flags |= {"gradient": True, "history": True} if has(value, Unknown) else {}
+    site = node if frame.facts.traces_flows else None
+    if site:
+        frame.facts.flows.setdefault(site, set()).update(t.site for t in tensors if t.site and t.site is not site)
+    return frozenset(replace(k, site=site, **flags) if isinstance(k, Tensor) else k for k in seen)
+
+
+def _beside_tensor(frame: Frame, node: ast.expr) -> bool:
+    parent = frame.facts.parents[node]
+    sides = (parent.left, parent.right) if isinstance(parent, ast.BinOp) else ()
+    seen = (frame.facts.observed.get((frame.scope.file.path, *span_of(side)), NOTHING) for side in sides)
+    return any(has(value, Tensor) for value in (*seen, *(frame.facts.values.get(side, NOTHING) for side in sides)))
 
 
 def _constant(frame: Frame, node: ast.Constant) -> Value:
@@ -69,7 +114,7 @@ def _dict(frame: Frame, node: ast.Dict) -> Value:
 def _comprehension(frame: Frame, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
     from porter.analysis.statements import assign
 
-    own = {n.id for g in node.generators for n in ast.walk(g.target) if isinstance(n, ast.Name)}
+    own = {n.id for g in node.generators for n in syntax.walk(g.target) if isinstance(n, ast.Name)}
     hidden = {name: frame.names[name] for name in own if name in frame.names}
     outer, frame.comprehended = frame.comprehended, frame.comprehended | own
     for generator in node.generators:
@@ -113,7 +158,7 @@ def _yield(frame: Frame, node: ast.Yield | ast.YieldFrom) -> Value:
 
 def _having(result: Value) -> Callable[[Frame, ast.expr], Value]:
     def handler(frame: Frame, node: ast.expr) -> Value:
-        _elements(frame, [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)])
+        _elements(frame, [child for child in syntax.children(node) if isinstance(child, ast.expr)])
         return result
 
     return handler

@@ -7,6 +7,7 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from porter.sources import syntax
 from porter.sources.files import SourceFile
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -96,7 +97,7 @@ def _read(scope: Scope, pending: list[ast.AST], parents: dict[ast.AST, ast.AST])
     while pending:
         node = pending.pop()
         scope.nodes.append(node)
-        children = list(ast.iter_child_nodes(node)) if not isinstance(node, (ast.Name, ast.Constant)) else []
+        children = list(syntax.children(node)) if not isinstance(node, (ast.Name, ast.Constant)) else []
         for child in children:
             parents[child] = node
         if isinstance(node, ast.Name):
@@ -113,7 +114,7 @@ def _read(scope: Scope, pending: list[ast.AST], parents: dict[ast.AST, ast.AST])
             scope.bound |= {inner.name} - {""}
             scope.children.append(_read(inner, body, parents))
         elif isinstance(node, ast.comprehension):
-            hidden |= set(ast.walk(node.target))
+            hidden |= set(syntax.walk(node.target))
         elif isinstance(node, ast.alias) and node.name != "*":
             scope.bound.add(node.asname or node.name.partition(".")[0])
         elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from porter.locations import SUPPORT
+from porter.sources import syntax
 from porter.tables import Signature, SupportName
 
 
@@ -99,7 +99,7 @@ class Definition:
     def members(self) -> dict[str, Member]:
         found: dict[str, Member] = {}
         for entry in reversed(self.lineage()):
-            for name, node in _class_members(entry.node):
+            for name, node in _class_members(entry.node).items():
                 if name not in found or not isinstance(node, ast.Attribute):
                     found[name] = Member(entry, node)
         return found
@@ -121,7 +121,8 @@ class Definition:
             return Signature.of(self.node.args)
         merged: Signature | None = None
         for entry in self.lineage():
-            init = dict(_class_members(entry.node)).get("__init__")
+            body = getattr(entry.node, "body", ())
+            init = next((s for s in reversed(body) if getattr(s, "name", "") == "__init__"), None)
             if not isinstance(init, ast.FunctionDef):
                 continue
             own = Signature.of(init.args, skip=1)
@@ -140,16 +141,17 @@ class Member:
 def _reads_extra(function: ast.FunctionDef) -> bool:
     """Say whether a function does more with its **kwargs than pass them on."""
     assert function.args.kwarg
-    nodes = list(ast.walk(function))
+    nodes = list(syntax.walk(function))
     passed = {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg is None}
     return any(isinstance(n, ast.Name) and n.id == function.args.kwarg.arg and n not in passed for n in nodes)
 
 
-def _class_members(node: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+@functools.cache
+def _class_members(node: ast.stmt) -> dict[str, ast.AST]:
     if not isinstance(node, ast.ClassDef):
-        return
+        return {}
     found: dict[str, ast.AST] = {}
-    for inner in ast.walk(node):
+    for inner in syntax.walk(node):
         target = inner.target if isinstance(inner, ast.AnnAssign) else inner
         stored = isinstance(target, ast.Attribute) and isinstance(target.ctx, ast.Store)
         if stored and not isinstance(found.get(target.attr), ast.AnnAssign):  # type: ignore[attr-defined]
@@ -163,14 +165,14 @@ def _class_members(node: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
         elif isinstance(statement, ast.Assign):
             original = found.get(statement.value.id) if isinstance(statement.value, ast.Name) else None
             found |= dict.fromkeys(bound_names(statement), original or statement)
-    yield from found.items()
+    return found
 
 
 def bound_names(statement: ast.stmt) -> list[str]:
     if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
         return [statement.name]
-    nodes = ast.walk(statement)
-    inner = {n for c in ast.walk(statement) if isinstance(c, ast.comprehension) for n in ast.walk(c.target)}
+    nodes = syntax.walk(statement)
+    inner = {n for c in nodes if isinstance(c, ast.comprehension) for n in syntax.walk(c.target)}
     return [
         n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store) and n not in inner
     ]

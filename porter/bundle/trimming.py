@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from porter.bundle.catalog import Imported, SupportModule, catalog_for
 from porter.errors import PorterError
+from porter.sources import syntax
 from porter.tables import SupportName
 
 LINE_LENGTH = 110
@@ -141,23 +142,25 @@ def _uses(statement: ast.stmt) -> tuple[set[str], list[ast.Import | ast.ImportFr
     """Return the global names that a statement reads, as `name` or `name.attribute`, and its imports."""
     names: set[str] = set()
     imports: list[ast.Import | ast.ImportFrom] = []
-    pending: list[tuple[ast.AST, frozenset[str]]] = [(statement, frozenset())]
-    while pending:
-        node, local = pending.pop()
-        if isinstance(node, ast.Name):
-            if node.id not in local:
-                names.add(node.id)
-        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-            if node.value.id not in local:
-                names.add(f"{node.value.id}.{node.attr}")
-        elif isinstance(node, (ast.Import, ast.ImportFrom)):
-            imports.append(node)
-        elif isinstance(node, _FUNCTIONS):
-            body = node.body if isinstance(node.body, list) else [node.body]
-            inner = local | _local_names(node)
-            pending += [(child, inner if child in body else local) for child in ast.iter_child_nodes(node)]
-        else:
-            pending += [(child, local) for child in ast.iter_child_nodes(node)]
+    scopes: list[tuple[list[ast.AST], frozenset[str]]] = [([statement], frozenset())]
+    for nodes, local in scopes:  # both lists grow
+        for node in nodes:
+            if type(node) is ast.Name:
+                if node.id not in local:
+                    names.add(node.id)
+            elif type(node) is ast.Attribute and type(node.value) is ast.Name:
+                if node.value.id not in local:
+                    names.add(f"{node.value.id}.{node.attr}")
+            elif not node._fields or type(node) is ast.Constant:
+                continue
+            elif isinstance(node, (ast.Import, ast.ImportFrom)):
+                imports.append(node)
+            elif isinstance(node, _FUNCTIONS):
+                body: list[ast.AST] = [*node.body] if isinstance(node.body, list) else [node.body]
+                nodes += [child for child in syntax.children(node) if child not in body]
+                scopes.append((body, local | _local_names(node)))
+            else:
+                nodes += syntax.children(node)
     return names, imports
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
+import gc
 import json
 import re
 import sys
@@ -11,8 +13,6 @@ from pathlib import Path
 
 import click
 
-from porter.porting import convert
-from porter.report.summary import summary_lines
 from porter.sources.files import SUFFIXES
 from porter.sources.workers import usable_cores
 from porter.sources.writing import write_atomically
@@ -42,6 +42,9 @@ _PATH = click.Path(path_type=Path)
 )
 @click.option("--tf", metavar="VERSION", help="The source's TensorFlow, such as 1.15. [default: detected]")
 @click.option("--keras", metavar="VERSION", help="The source's Keras, such as 2.10 or 3. [default: detected]")
+@click.option("--trace", is_flag=True, help="RUN the program on the reference, to learn its values' kinds.")
+@click.option("--entry", type=_PATH, metavar="FILE", help="The script that --trace runs. [default: main.py]")
+@click.option("--compile", "compiled", is_flag=True, help="Turn tf.function into the target's compiler.")
 def command(
     source: Path,
     target: str | None,
@@ -57,11 +60,17 @@ def command(
     support_package: str | None,
     tf: str | None,
     keras: str | None,
+    trace: bool,
+    entry: Path | None,
+    compiled: bool,
 ) -> None:
-    """Port a TensorFlow file or folder. Nothing in it is run."""
+    """Port a TensorFlow file or folder. Nothing in it is run, unless you give --trace."""
     for path in filter(None, (json_path, report)):
         _check_report_path(path, source, output)
-    with _progress_bar(source) as progress:
+    with _rare_collections(), _progress_bar(source) as progress:
+        from porter.porting import convert
+        from porter.report.summary import summary_lines
+
         conversion = convert(
             source,
             target,
@@ -74,6 +83,9 @@ def command(
             support_package=support_package,
             tf=tf,
             keras=keras,
+            trace=trace,
+            entry=entry,
+            compile=compiled,
             jobs=jobs or usable_cores(),
             progress=progress,
         )
@@ -106,6 +118,18 @@ def _check_report_path(path: Path, source: Path, output: Path | None) -> None:
                 rb'^{\s*"version": \d+,\s*"source"|<title>[^<]* on (torch|paddle)', stream.read(1000)
             ):
                 raise click.UsageError(f"{path} is a file of the source, and no earlier report; name another")
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Syntax trees are many long-lived objects, and scanning them for garbage took a third of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(500_000, 5, 5)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @contextlib.contextmanager

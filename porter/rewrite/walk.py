@@ -11,6 +11,7 @@ from porter.rewrite.context import ModuleName, Rewrite, SupportReference
 from porter.rewrite.program import Program
 from porter.rewrite.render import render
 from porter.rewrite.rules import rules_by_type
+from porter.sources import syntax
 from porter.sources.files import SourceFile
 from porter.tables import SupportName
 
@@ -62,6 +63,6 @@ def _walk(rewrite: Rewrite) -> tuple[list[ModuleName], set[SupportName]]:
             if isinstance(node, (ast.Name, ast.Constant)) or (is_source(node) and node in entered):
                 continue
             entered.add(node)
-            following = list(ast.iter_child_nodes(node))
+            following = list(syntax.children(node))
         pending += reversed(following)
     return modules, needs

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from porter.errors import PorterError
-from porter.sources import python2
+from porter.sources import python2, syntax
 from porter.sources.storage import decode, with_line_ends_of, with_newlines
 
 if TYPE_CHECKING:
@@ -122,15 +122,7 @@ def _nodes_of(tree: ast.Module, path: Path) -> list[ast.AST]:
     level: list[ast.AST] = [tree]
     for _ in range(MAX_DEPTH):
         nodes += level
-        following: list[ast.AST] = []
-        for node in level:
-            for name in node._fields:
-                value = getattr(node, name)
-                if type(value) is list:
-                    following += [item for item in value if isinstance(item, ast.AST)]
-                elif isinstance(value, ast.AST):
-                    following.append(value)
-        if not (level := following):
+        if not (level := [child for node in level if node._fields for child in syntax.children(node)]):
             return nodes
     raise _too_deep(path, max(getattr(node, "lineno", 1) for node in level))
 

@@ -77,7 +77,7 @@ def _without_tabs(text: str) -> str:
 
 
 class _ClassicDivision(ast.NodeTransformer):
-    _DIVIDE = "__import__('porter.support.plain.python2', fromlist=['_']).classic_divide"
+    _DIVIDE = "__import__('porter.support.plain.python2', {}, {}, ['_']).classic_divide"
 
     def _call(self, node: ast.AST, *args: ast.expr) -> ast.expr:
         function = ast.parse(self._DIVIDE, mode="eval").body

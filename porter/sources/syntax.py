@@ -1,0 +1,41 @@
+"""`ast.iter_child_nodes` and `ast.walk` in the same order, several times faster. Conversion lives on these."""
+
+from __future__ import annotations
+
+import ast
+from ast import AST
+
+_SCALARS = {
+    "id",
+    "attr",
+    "arg",
+    "kind",
+    "type_comment",
+    "module",
+    "level",
+    "asname",
+    "conversion",
+    "is_async",
+}
+_FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
+
+
+def children(node: AST) -> list[AST]:
+    if (fields := _FIELDS.get(type(node))) is None:
+        fields = _FIELDS[type(node)] = tuple(name for name in node._fields if name not in _SCALARS)
+    found: list[AST] = []
+    for name in fields:
+        value = getattr(node, name, None)
+        if isinstance(value, AST):
+            found.append(value)
+        elif value and isinstance(value, list):
+            found += [item for item in value if isinstance(item, AST)]
+    return found
+
+
+def walk(root: AST) -> list[AST]:
+    nodes = [root]
+    for node in nodes:  # grows
+        if node._fields:
+            nodes += children(node)
+    return nodes
