@@ -39,6 +39,7 @@ tf.compat.v1.strings.reduce_join:
 
 tf.strings.substr:
   aliases: [tf.compat.v1.substr]
+  by_position: 3
   support: plain.text.substr
   samples:
     - tf.strings.substr(["héllo", "world"], [1, -2], [3, 5], "UTF8_CHAR")
@@ -84,6 +85,7 @@ tf.strings.unicode_split:
     - tf.strings.unicode_split("hé", "UTF-8")
 
 tf.strings.length:
+  by_position: 1
   support: text_ops.string_length
   returns: int32
   samples:

@@ -2,6 +2,7 @@ version: 1
 
 tf.io.decode_raw:
   aliases: [tf.compat.v1.decode_raw]
+  by_position: 3
   support: parsing.decode_raw
   renamed: {bytes: input_bytes}
   gradient: false
@@ -10,6 +11,7 @@ tf.io.decode_raw:
 
 tf.io.decode_csv:
   aliases: [tf.compat.v1.decode_csv]
+  by_position: 4
   support: parsing.decode_csv
   gradient: false
   samples:
@@ -82,6 +84,7 @@ tf.io.decode_and_crop_jpeg:
     JPEG pixels come from Pillow, and may differ from TensorFlow's default decoding by a few levels of
     255.
   gradient: false
+  by_position: 3
   support: parsing.decode_and_crop_jpeg
   tested_in: tests/data_io/test_decoding.py
 

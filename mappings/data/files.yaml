@@ -188,12 +188,14 @@ tf.io.VarLenFeature:
 tf.io.parse_example:
   aliases: [tf.compat.v1.parse_example]
   gradient: false
+  by_position: 2
   support: parsing.parse_example
   tested_in: tests/data_io/test_files.py
 
 tf.io.parse_single_example:
   aliases: [tf.compat.v1.parse_single_example]
   gradient: false
+  by_position: 2
   support: parsing.parse_example
   tested_in: tests/data_io/test_files.py
 

@@ -159,6 +159,7 @@ tf.compat.v1.nn.dropout:
     - {code: "tf.nn.dropout(positive(200, 100), rate=0.3)", compare: distribution}
 
 tf.nn.experimental.stateless_dropout:
+  by_position: 3
   support: dropout.stateless_dropout
   returns: view(x)
   note: The same seed gives the same mask, but not the one that TensorFlow gives.

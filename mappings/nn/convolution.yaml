@@ -46,6 +46,7 @@ tf.compat.v1.nn.conv2d:
 tf.compat.v1.nn.conv1d:
   signature: "input, filters, stride, padding, use_cudnn_on_gpu: ignored = None, data_format=None, name=None, dilations=None"
   renamed: {value: input}
+  by_position: 7
   support: convolution.conv1d
   returns: floating(input)
   samples:
@@ -109,6 +110,7 @@ tf.compat.v1.nn.conv2d_transpose:
   aliases: [tf.compat.v1.nn.deconv2d]
   signature: "input, filters, output_shape, strides, padding='SAME', data_format='NHWC', name=None, dilations=None"
   renamed: {value: input, filter: filters}
+  by_position: 7
   support: convolution.conv_transpose as conv2d_transpose
   returns: floating(input)
   samples:
@@ -117,6 +119,7 @@ tf.compat.v1.nn.conv2d_transpose:
 tf.compat.v1.nn.conv3d_transpose:
   signature: "input, filters, output_shape, strides, padding='SAME', data_format='NDHWC', name=None, dilations=None"
   renamed: {value: input, filter: filters}
+  by_position: 7
   support: convolution.conv_transpose as conv3d_transpose
   returns: floating(input)
   samples:

@@ -1,6 +1,7 @@
 version: 1
 
 tf.nn.embedding_lookup:
+  by_position: 3
   returns: like(params)
   support: embedding.embedding_lookup
   samples:
@@ -35,6 +36,7 @@ tf.nn.safe_embedding_lookup_sparse:
   unsupported: Drop the negative ids, fill the empty rows, and use embedding_lookup_sparse.
 
 tf.nn.nce_loss:
+  by_position: 9
   support: sampled_losses.nce_loss
   returns: floating(inputs)
   stateful: true
@@ -51,6 +53,7 @@ tf.compat.v1.nn.nce_loss:
     - tf.nn.nce_loss([real(2, 3), real(2, 3)], real(4), tf.constant([[1]]), real(1, 3), 2, 4, sampled_values=([0, 2], [[0.5]], [0.7, 0.2]))
 
 tf.nn.sampled_softmax_loss:
+  by_position: 10
   support: sampled_losses.sampled_softmax_loss
   returns: floating(inputs)
   stateful: true

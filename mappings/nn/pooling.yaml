@@ -50,6 +50,7 @@ tf.nn.max_pool_with_argmax:
 tf.compat.v1.nn.max_pool_with_argmax:
   signature: "input, ksize, strides, padding, data_format='NHWC', output_dtype=None, name=None, include_batch_in_index=False"
   renamed: {Targmax: output_dtype}
+  by_position: 7
   support: pooling.max_pool_with_argmax
   returns: (like(input), Tensor)
   samples:

@@ -168,6 +168,7 @@ tf.zeros:
 tf.zeros_like:
   signature: "input: free, dtype: dtype = None, name=None, layout: ignored = None, optimize: ignored = True"
   renamed: {tensor: input}
+  by_position: 3
   returns: typed(dtype, like(input))
   native: xp.zeros_like(input, dtype=dtype)
   support: creation.zeros_like
@@ -191,6 +192,7 @@ tf.ones:
 tf.ones_like:
   signature: "input: free, dtype: dtype = None, name=None, layout: ignored = None, optimize: ignored = True"
   renamed: {tensor: input}
+  by_position: 3
   returns: typed(dtype, like(input))
   native: xp.ones_like(input, dtype=dtype)
   support: creation.ones_like

@@ -197,6 +197,7 @@ tf.compat.v1.debugging.assert_rank_in:
 
 tf.debugging.assert_scalar:
   aliases: [tf.compat.v1.assert_scalar]
+  by_position: 1
   support: plain.assertions.assert_scalar
   stateful: true
   tested_in: tests/ops/test_debugging.py

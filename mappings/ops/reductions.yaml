@@ -222,6 +222,7 @@ tf.compat.v1.math.argmax:
   aliases: [tf.compat.v1.argmax, tf.compat.v1.arg_max]
   signature: "input: tensor, axis: ints = None, name=None, output_type: dtype = None"
   renamed: {dimension: axis}
+  by_position: 2
   returns: typed(output_type, int64)
   native:
     - when: is_bool(input) and output_type is None
@@ -266,6 +267,7 @@ tf.compat.v1.math.argmin:
   aliases: [tf.compat.v1.argmin, tf.compat.v1.arg_min]
   signature: "input: tensor, axis: ints = None, name=None, output_type: dtype = None"
   renamed: {dimension: axis}
+  by_position: 2
   returns: typed(output_type, int64)
   native:
     - when: is_bool(input) and output_type is None

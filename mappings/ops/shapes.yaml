@@ -1,6 +1,7 @@
 version: 1
 
 tf.shape:
+  by_position: 1
   returns: typed(out_type, int32)
   support: shaping.shape
   gradient: false
@@ -15,6 +16,7 @@ tf.shape_n:
 
 tf.size:
   signature: "input, out_type=None, name=None"
+  by_position: 1
   returns: typed(out_type, int32)
   native:
     - when: is_tensor(input) and out_type is None and (is_variable(input) or is_float(input) or is_int(input))
@@ -132,7 +134,7 @@ tf.concat:
     - tf.concat([tf.shape(real(2, 3)), [1]], 0), tf.concat(real(2, 3), 0), tf.concat([real(0, 3), real(2, 3)], 0)
 
 tf.stack:
-  aliases: [tf.compat.v1.pack, tf.parallel_stack]
+  aliases: [tf.compat.v1.pack]
   signature: "values: tensors, axis: ints = 0, name=None"
   returns: like(values)
   native:
@@ -145,6 +147,14 @@ tf.stack:
   samples:
     - tf.stack([real(2, 3), real(2, 3)]), tf.stack([real(2, 3), real(2, 3)], axis=-1)
     - tf.stack([tf.shape(real(2, 3))[0], 4]), tf.stack([[1, 2], [3, 4]], 1)
+
+tf.parallel_stack:
+  signature: "values, name=None"
+  returns: like(values)
+  support: shaping.stack
+  samples:
+    - code: tf.function(tf.parallel_stack)([real(2), real(2)])
+      gradient: TensorFlow has none
 
 tf.unstack:
   aliases: [tf.compat.v1.unpack]

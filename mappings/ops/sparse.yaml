@@ -120,6 +120,7 @@ tf.sparse.softmax:
 tf.sparse.split:
   aliases: [tf.compat.v1.sparse_split]
   renamed: {split_dim: axis}
+  by_position: 0
   support: sparse.sparse_split
   samples:
     - code: |

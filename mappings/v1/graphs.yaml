@@ -167,6 +167,7 @@ tf.compat.v1.ConfigProto:
   tested_in: tests/graph/test_programs.py
 
 tf.gradients:
+  by_position: 4
   support: plain.graph.gradients.gradients
   tested_in: tests/graph/test_programs.py
 
@@ -183,6 +184,3 @@ tf.compat.v1.GraphDef:
 
 tf.compat.v1.graph_util.*:
   unsupported: A port has no GraphDef to freeze. Export the model with the target's own tools.
-
-tf.RegisterGradient:
-  unsupported: Gradients cannot be overridden by the name of an op. Use tf.custom_gradient.

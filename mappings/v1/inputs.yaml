@@ -57,6 +57,7 @@ tf.compat.v1.train.Coordinator:
   tested_in: tests/graph/test_programs.py
 
 tf.compat.v1.train.input_producer:
+  by_position: 1
   support: plain.graph.queues.input_producer
   tested_in: tests/graph/test_programs.py
 

@@ -79,6 +79,7 @@ tf.compat.v1.get_variable:
   tested_in: tests/graph/test_programs.py
 
 tf.compat.v1.get_local_variable:
+  by_position: 4
   support: plain.graph.scopes.get_local_variable
   tested_in: tests/graph/test_programs.py
 

@@ -16,6 +16,13 @@ from porter.sources.dialect import Dialect
 from porter.sources.project import Project
 from porter.tables import Row, Signature, Table
 
+# The kinds that a run showed, by each expression's file and span.
+Observations = dict[tuple[Any, ...], Value]
+
+
+def span_of(node: Any) -> tuple[int, ...]:
+    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+
 
 @dataclass(frozen=True)
 class Reference:
@@ -50,6 +57,8 @@ class Facts:
     taped: set[ast.AST] = field(default_factory=set)  # `with` blocks that may run inside a tape
     entries: dict[ast.AST, dict[str, Value]] = field(default_factory=dict)  # locals on entering a tape
     flows: dict[ast.AST, set[ast.AST]] = field(default_factory=dict)  # site -> sites it is computed from
+    observed: Observations = field(default_factory=dict)
+    assumed: dict[ast.AST, Value] = field(default_factory=dict)  # where an observation was used
     has_nodes: bool = False
 
     def value(self, node: ast.AST) -> Value:

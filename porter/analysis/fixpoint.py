@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 
 from porter.analysis import functions, statements
-from porter.analysis.facts import Facts
+from porter.analysis.facts import Facts, Observations
 from porter.analysis.frame import Frame
 from porter.analysis.kinds import (
     FOREIGN,
@@ -40,9 +40,10 @@ def analyse(
     dialect: Dialect,
     target: str = "torch",
     trace_flows: bool = False,
+    observed: Observations | None = None,
 ) -> Facts:
     """Analyse `files`, which imports connect. With `trace_flows`, also record what is computed from what."""
-    facts = Facts(project, table, catalog_for(target), dialect, trace_flows)
+    facts = Facts(project, table, catalog_for(target), dialect, trace_flows, observed=observed or {})
     for file in files:
         facts.modules[file.path] = module = read_scopes(file, facts.parents)
         facts.scopes |= {scope.node: scope for scope in module.walk()}

@@ -118,7 +118,7 @@ def own_entries(table: GradientTable, name: str) -> list[Entry]:
 
 
 def row_entries(table: GradientTable, row: Row, parameters: list[str]) -> list[Entry]:
-    """What is known of a TensorFlow op: the measures of its port, or else of the target's call of that name."""
+    """The measures of a TensorFlow op's port, or else of the target's call of that name."""
     measured = {entry.input: entry for entry in table.entries.get(row.name, [])}
     for own in own_entries(table, row.name) if row.gradient else ():
         name = parameters[int(own.input)] if int(own.input) < len(parameters) else own.input

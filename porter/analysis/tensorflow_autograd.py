@@ -78,7 +78,7 @@ class TensorFlowAutograd:
         return is_own_model or bool(row and _WITH_VARIABLES.search(row.name))
 
     def records(self, node: ast.AST, root: Differentiation) -> bool:
-        """A tape sees only what runs in its block. A layer or a symbolic op is made earlier, and runs there."""
+        """A tape sees only its block. A layer or a symbolic op is made earlier, but runs there."""
         tensors = only(self.facts.value(node), Tensor)
         eager = bool(tensors) and not any(tensor.node for tensor in tensors)
         return not eager or last_name(root.call) not in _TAPE_METHODS or self.is_taped(node)

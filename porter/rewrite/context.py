@@ -38,6 +38,7 @@ class Rewrite:
         self.edits = Edits()
         self.marks: list[Mark] = []
         self.converted = 0
+        self.replacements: dict[ast.AST, ast.expr] = {}  # of decorators, chosen by their function's rule
         self.wrappers: dict[ast.AST, list[Callable[[ast.expr], ast.expr]]] = {}
         self.updates: set[ast.AST] = set()  # statements that the port runs under no_grad
         self.numbers: set[ast.AST] = set()  # expressions of which only a Python number is wanted

@@ -26,6 +26,7 @@ class Program:
     facts: Facts
     target: str
     support_package: str = "port_support"
+    compiles: bool = False  # tf.function becomes the target's compiler
     _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def nodes(self) -> Iterator[ast.AST]:

@@ -33,6 +33,7 @@ KEYS: dict[str, tuple[type, ...]] = {
     "aliases": (list,),
     "signature": (str,),
     "renamed": (dict,),
+    "by_position": (int,),
     "returns": (str,),
     "native": (list, str),
     "support": (str,),
@@ -84,6 +85,7 @@ class Row:
     aliases: list[str] = field(default_factory=list)
     signature: Signature | None = None
     renamed: dict[str, str] = field(default_factory=dict)
+    by_position: int | None = None
     returns: ast.expr | None = None
     native: list[Form] = field(default_factory=list)
     support: SupportName | None = None
@@ -113,7 +115,16 @@ def _build(row: Row, data: object) -> Row:
             raise ValueError(f"`{key}` must be a {' or '.join(t.__name__ for t in KEYS[key])}")
     if not data.keys() & {"native", "support", "value", "unsupported"}:
         raise ValueError("give one of `native`, `support`, `value` or `unsupported`")
-    for key in ("aliases", "renamed", "unsupported", "note", "gradient", "stateful", "tested_in"):
+    for key in (
+        "aliases",
+        "renamed",
+        "by_position",
+        "unsupported",
+        "note",
+        "gradient",
+        "stateful",
+        "tested_in",
+    ):
         if key in data:
             setattr(row, key, data[key])
     for name in (row.name, *row.aliases):

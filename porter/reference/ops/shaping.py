@@ -108,7 +108,7 @@ def concat(values: Any, axis: Any) -> Tensor:
     return P.concat(values, ints(axis)) if isinstance(values, (list, tuple)) else tensor(values)
 
 
-@api("tf.stack")
+@api("tf.stack", "tf.parallel_stack")
 def stack(values: Any, axis: Any = 0) -> Tensor:
     if isinstance(values, (list, tuple)) and values:
         return P.stack(values, ints(axis))

@@ -72,6 +72,10 @@ def count(rewrite: Rewrite, node: ast.AST, row: Row) -> None:
 
 
 def _ported_call(rewrite: Rewrite, row: Row, node: ast.Call) -> ast.expr:
+    if row.by_position is not None and len(node.args) > row.by_position:
+        raise BindingError(
+            f"is ported with at most {row.by_position} positional arguments, so name the others"
+        )
     signature = rewrite.facts.signature(row)
     if signature is None:
         assert row.support

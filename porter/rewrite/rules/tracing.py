@@ -10,33 +10,59 @@ from porter.rewrite.code import argument
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import Turn, rule
 
+_CHANGES_STATE = ("assign", "scatter_", "apply", "minimize", "update_state")
+
 
 def _is_tf_function(rewrite: Rewrite, node: ast.AST) -> bool:
     row = rewrite.facts.row(node)
     return row is not None and row.name == "tf.function"
 
 
+def _compiler(rewrite: Rewrite, node: ast.AST, functions: list[Scope]) -> ast.expr | None:
+    """With --compile, the target's compiler, unless the function does what that cannot keep exact."""
+    program, facts = rewrite.program, rewrite.facts
+    if not program.compiles:
+        return None
+    scopes = [*functions, *facts.reached_from(inner for scope in functions for inner in scope.nodes)]
+    inside = [inner for scope in scopes for inner in scope.nodes]
+    changes = any(getattr(inner, "attr", "").startswith(_CHANGES_STATE) for inner in inside)
+    if any(not plan.dropped for plan in program.tapes.values()):
+        obstacle = "the program keeps a tape, which a compiled function would escape"
+    elif rewrite.target == "paddle" and (changes or any(inner in facts.entries for inner in inside)):
+        obstacle = "paddle.jit.to_static does not take gradients or update state exactly"
+    else:
+        return rewrite.per_target("torch.compile", "paddle.jit.to_static")
+    rewrite.note(node, "--compile", f"not compiled: {obstacle}")
+    return None
+
+
 @rule(ast.FunctionDef)
 def decorator(rewrite: Rewrite, node: ast.FunctionDef) -> None:
     for found in node.decorator_list:
         if _is_tf_function(rewrite, found):
-            rewrite.edits.dropped.add(found)
             rewrite.converted += 1
             rewrite.touch(node)
+            if compiler := _compiler(rewrite, node, [rewrite.facts.scopes[node]]):
+                rewrite.replacements[found] = compiler
+            else:
+                rewrite.edits.dropped.add(found)
+
+
+@rule(ast.Name, ast.Attribute, ast.Call, turn=Turn.AROUND)
+def compiled_decorator(rewrite: Rewrite, node: ast.expr) -> ast.expr | None:
+    return rewrite.replacements.get(node)
 
 
 @rule(ast.Call)
 def wrapping_call(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
-    if (
-        isinstance(node.func, ast.Call)
-        and _is_tf_function(rewrite, node.func)
-        and not argument(node.func, 0, "func")
-    ):
-        function = argument(node, 0, "func")
-    else:
-        function = argument(node, 0, "func") if _is_tf_function(rewrite, node) else None
-    rewrite.converted += function is not None
-    return function
+    with_options = isinstance(node.func, ast.Call) and not argument(node.func, 0, "func")
+    if not _is_tf_function(rewrite, node.func if with_options else node):
+        return None
+    if (function := argument(node, 0, "func")) is None:
+        return None
+    rewrite.converted += 1
+    compiler = _compiler(rewrite, node, [kind.scope for kind in only(rewrite.value(function), Function)])
+    return ast.Call(compiler, [function], []) if compiler else function
 
 
 @rule(ast.Attribute, turn=Turn.AROUND)
