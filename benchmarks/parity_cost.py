@@ -57,7 +57,7 @@ def main() -> None:
     print("\n| Updates in the program | --steps | Peak MiB |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "train.py").write_text(TRAINING)
-        for length, steps in ((25, 25), (1_000_000, 25), (1_000_000, 500)):
+        for length, steps in ((25, 25), (1_000_000, 25), (1_000_000, 200)):
             command = [*PARITY, "train.py", "--to", "torch", "--steps", str(steps), "--", str(length)]
             print(f"| {length:,} | {steps} | {measure(command, Path(folder))[2]:.0f} |", flush=True)
 

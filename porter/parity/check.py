@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import os
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from porter.errors import PorterError
 from porter.parity import programs
+from porter.parity.processes import Side
 from porter.parity.results import ParityResult
-from porter.parity.runs import Progress, Settings, run_both
+from porter.parity.runs import Progress, Settings, run_both, start_port
 from porter.parity.scratch import PREFIX
 from porter.parity.verdict import Judge
 from porter.sources.dialect import detect_dialect
@@ -49,23 +52,33 @@ def parity(
     source = Path(source)
     program = programs.find_source(source, entry)
     settings = settings_of(to, reference, python, args, steps, rtol, atol, timeout, seed)
-    with tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True) as name:
-        folder = Path(name).resolve()
+    has_optimizer = any(re.search(r"[oO]ptimizer|\.compile\(", file.text) for file in program.files.values())
+    with workplace(settings, has_optimizer) as (folder, waiting):
         if port is None:
             progress("converting", 0)
             pairing = programs.with_conversion(program, source, to, folder, tf, keras)
         else:
             dialect = detect_dialect(program.files[program.entry].path, tf, keras)
             pairing = programs.paired(program, *programs.find_port(program, Path(port), to), dialect)
-        return compare(pairing, settings, folder, progress).result(str(source))
+        return compare(pairing, settings, folder, waiting, progress).result(str(source))
+
+
+@contextlib.contextmanager
+def workplace(settings: Settings, has_optimizer: bool = False) -> Iterator[tuple[Path, Side]]:
+    """A temporary folder, and the port's process, which waits there for its job."""
+    with tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        with start_port(settings, folder / "run", has_optimizer) as port:
+            yield folder, port
 
 
 def compare(
-    pairing: programs.Pairing, settings: Settings, folder: Path, progress: Progress = _quiet
+    pairing: programs.Pairing, settings: Settings, folder: Path, port: Side, progress: Progress = _quiet
 ) -> Judge:
-    judge = Judge(pairing, settings, *run_both(pairing, settings, folder / "run", progress))
+    judge = Judge(pairing, settings, *run_both(pairing, settings, port, progress))
     if wrong := judge.wrong_gradient():
-        judge.blame_within_gradient(*run_both(pairing, settings, folder / "rerun", progress, wrong))
+        with start_port(settings, folder / "rerun") as again:
+            judge.blame_within_gradient(*run_both(pairing, settings, again, progress, wrong))
     return judge
 
 

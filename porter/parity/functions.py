@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import pickle
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ from typing import Any
 from porter.errors import PorterError
 from porter.parity import check, programs
 from porter.parity.results import ParityResult
-from porter.parity.scratch import PREFIX
 from porter.report.templating import render
 from porter.sources.dialect import detect_dialect
 from porter.sources.files import parse_source
@@ -48,8 +46,7 @@ def compare_functions(
     call = ", ".join([*(local for local, _ in arguments), *(f"{key}={key}_argument" for key in kwargs)])
     arguments += [(f"{key}_argument", f"KWARGS[{key!r}]") for key in kwargs]
 
-    with tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch).resolve()
+    with check.workplace(settings) as (folder, waiting):
         (folder / "inputs").write_bytes(pickle.dumps((list(args), kwargs), protocol=4))
         shared = {"inputs": str(folder / "inputs"), "arguments": arguments, "call": call}
         source = _calling(
@@ -63,7 +60,7 @@ def compare_functions(
         pairing = programs.paired(
             source, ported, {**names, CALLER: CALLER}, dialect, renamed={port_name: name}
         )
-        return check.compare(pairing, settings, folder).result(original)
+        return check.compare(pairing, settings, folder, waiting).result(original)
 
 
 def _located(location: str) -> tuple[Path, str]:

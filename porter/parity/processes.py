@@ -13,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from porter.sources.writing import write_atomically
+
 LAUNCHER = Path(__file__).parent / "probe" / "launch.py"
 _FRAME = re.compile(r'File "(.+)", line (\d+)')
 
@@ -31,19 +33,34 @@ def start(python: str, job: Path, environment: dict[str, str], log: Path) -> Any
 
 
 class Side:
-    """A process that loads its framework at once, and runs the program when `run` is called."""
+    """A process that imports the modules `preload` at once, and runs a job when it is given one."""
 
-    def __init__(self, python: str, job: dict[str, Any], folder: Path) -> None:
-        names = ("log", "status", "stacks", "start_signal")
-        self.job: dict[str, Any] = (
-            job | {name: str(folder / name) for name in names} | {"parent": os.getpid()}
-        )
-        (folder / "job.json").write_text(json.dumps(self.job), "utf-8")
-        self._process = start(python, folder / "job.json", job["environment"], folder / "log")
+    def __init__(self, python: str, folder: Path, seed: int, preload: list[str]) -> None:
+        self.folder = folder
+        (folder / "tmp").mkdir(parents=True)
+        environment = {
+            "PYTHONHASHSEED": str(seed),
+            "PORT_SUPPORT_PREFETCH": "0",
+            "MPLBACKEND": "Agg",
+            "TMPDIR": str(folder / "tmp"),
+            "TF_CPP_MIN_LOG_LEVEL": os.environ.get("TF_CPP_MIN_LOG_LEVEL", "2"),
+        }
+        self.job: dict[str, Any] = {name: str(folder / name) for name in ("log", "status", "stacks", "work")}
+        self.job |= {"parent": os.getpid(), "environment": environment, "preload": preload}
+        (folder / "start").write_text(json.dumps(self.job), "utf-8")
+        self._process = start(python, folder / "start", environment, folder / "log")
+        self._stopped = False
 
-    def run(self, timeout: float, progress: Callable[[int], None]) -> dict[str, Any]:
+    def __enter__(self) -> Side:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def run(self, job: dict[str, Any], timeout: float, progress: Callable[[int], None]) -> dict[str, Any]:
         """Return the side's last status, which always has an `ending`."""
-        Path(self.job["start_signal"]).touch()
+        self.job |= job
+        write_atomically(Path(self.job["work"]), json.dumps(self.job).encode())
         started = shown = time.monotonic()
         while (code := self._process.poll()) is None and time.monotonic() - started < timeout:
             time.sleep(0.005)
@@ -60,11 +77,14 @@ class Side:
         return status
 
     def stop(self) -> None:
+        if self._stopped:  # its number may by now be another process's
+            return
         for kill in (os.killpg, os.kill):  # it may not yet lead a group of its own
             if kill is os.killpg or self._process.poll() is None:
                 with contextlib.suppress(ProcessLookupError, PermissionError):
                     kill(self._process.pid, signal.SIGKILL)
         self._process.wait()
+        self._stopped = True
 
     def output(self) -> str:
         with open(self.job["log"], "rb") as log:

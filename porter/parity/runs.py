@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
-import os
 import pickle
 import sys
 from collections.abc import Callable, Sequence
@@ -42,38 +40,38 @@ class Run:
     output: str = ""
 
 
+def start_port(settings: Settings, folder: Path, has_optimizer: bool = False) -> Side:
+    """Start the port's process early, since its framework takes seconds to load."""
+    # torch.optim imports the compiler on first use, which takes as long again.
+    compiler = ["torch._dynamo"] if settings.target == "torch" and has_optimizer else []
+    return Side(sys.executable, folder / "port", settings.seed, [settings.target, *compiler])
+
+
 def run_both(
-    pairing: Pairing,
-    settings: Settings,
-    folder: Path,
-    progress: Progress,
-    examine: Sequence[int] | None = None,
+    pairing: Pairing, settings: Settings, port: Side, progress: Progress, examine: Sequence[int] | None = None
 ) -> tuple[Run, Run]:
     """With `examine`, a gradient call's number and a variable's, both sides look into that one and stop."""
+    folder = port.folder.parent
     shared = _shared_job(pairing, settings) | {"trace": str(folder / "trace"), "examine": examine}
-    with contextlib.ExitStack() as cleanup:
-        sides = {}
-        for name in ("port", "original"):  # the port first, as its framework takes longest to load
-            scratch = _scratch(pairing, name, folder / name)
-            job = shared | _own_job(pairing, settings, name, scratch)
-            side = Side(settings.python if name == "original" else sys.executable, job, scratch.base)
-            cleanup.callback(scratch.undo)
-            cleanup.callback(side.stop)
-            sides[name] = side, scratch
 
-        runs: list[Run] = []
-        for name in ("original", "port"):
-            side, scratch = sides[name]
-            index = folder / "trace.index"
-            if runs and not (index.exists() and index.stat().st_size):
-                runs.append(Run({"ending": {"how": "not run", "message": "", "place": None}}, scratch.root))
-                break
-            activity = "looking for the gradient's fault" if examine else f"running the {name}"
-            progress(activity, 0)
-            status = side.run(settings.timeout, lambda step, activity=activity: progress(activity, step))  # type: ignore[misc]
+    def run(name: str, side: Side) -> Run:
+        activity = "looking for the gradient's fault" if examine else f"running the {name}"
+        progress(activity, 0)
+        scratch = _scratch(pairing, name, side.folder)
+        job = shared | _own_job(pairing, settings, name, scratch)
+        try:
+            status = side.run(job, settings.timeout, lambda step: progress(activity, step))
+        finally:
+            side.stop()
             scratch.undo()
-            runs.append(Run(status, scratch.root, side.output()))
-    return runs[0], runs[1]
+        return Run(status, scratch.root, side.output())
+
+    with Side(settings.python, folder / "original", settings.seed, []) as side:
+        original = run("original", side)
+    index = folder / "trace.index"
+    if not (index.exists() and index.stat().st_size):
+        return original, Run({"ending": {"how": "not run", "message": "", "place": None}}, port.folder)
+    return original, run("port", port)
 
 
 def _scratch(pairing: Pairing, side: str, folder: Path) -> Scratch:
@@ -108,13 +106,6 @@ def _own_job(pairing: Pairing, settings: Settings, side: str, scratch: Scratch) 
     program = pairing.port if side == "port" else pairing.source
     table, current = pairing.alignment.table(side), Path.cwd()
     inside = current.relative_to(pairing.source.root) if current.is_relative_to(pairing.source.root) else ""
-    environment = {
-        "PYTHONHASHSEED": str(settings.seed),
-        "PORT_SUPPORT_PREFETCH": "0",
-        "MPLBACKEND": "Agg",
-        "TMPDIR": str(scratch.base / "tmp"),
-        "TF_CPP_MIN_LOG_LEVEL": os.environ.get("TF_CPP_MIN_LOG_LEVEL", "2"),
-    }
     # A pickled tree suits only this version of Python, so another one runs the text as it is.
     own_python = side == "port" or settings.python == sys.executable
     special = {name: file for name, file in program.files.items() if file.notebook or file.classic_division}
@@ -130,5 +121,4 @@ def _own_job(pairing: Pairing, settings: Settings, side: str, scratch: Scratch) 
         "folder": str(scratch.root / inside),
         "scratch": str(scratch.files),
         "journal": str(scratch.journal),
-        "environment": environment,
     }

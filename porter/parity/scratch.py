@@ -25,7 +25,6 @@ class Scratch:
         self.journal = base / "journal"
         self.root = self.files / project.relative_to(project.anchor)
         self.root.mkdir(parents=True)
-        (base / "tmp").mkdir()
         for real, mirrored in zip(project.parents, self.root.parents):
             _link_entries(real, mirrored)
         self.overlay(project)

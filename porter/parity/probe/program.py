@@ -30,20 +30,27 @@ _FRAMEWORKS = {
 }
 
 
-def main(job_path: str) -> NoReturn:
-    with open(job_path, encoding="utf-8") as file:
-        job = json.load(file)
+def main(start: str) -> NoReturn:
+    job = _read(start)
     _detach(job)
+    # The port loads its framework while the source is converted and the original runs.
+    for name in job["preload"]:
+        importlib.import_module(name)
+    while not os.path.exists(job["work"]):
+        time.sleep(0.005)
+    job = _read(job["work"])
     with open(job["trees"], "rb") as trees:
         importer = Importer(job["statements"], pickle.load(trees))
     module, name = _FRAMEWORKS[job["framework"]]
     framework = getattr(importlib.import_module(f"{__package__}.{module}"), name)(job, importer)
-    # The port loads its framework while the original runs, and needs the whole trace only from here on.
-    while not os.path.exists(job["start_signal"]):
-        time.sleep(0.005)
     watcher = (Checker if job["side"] == "port" else Recorder)(job, framework, importer)
     framework.attach(watcher)
     _run(job, watcher, importer)
+
+
+def _read(path: str) -> dict[str, Any]:
+    with open(path, encoding="utf-8") as file:
+        return json.load(file)
 
 
 def _detach(job: dict[str, Any]) -> None:
