@@ -11,7 +11,7 @@ from porter.rewrite.program import Program
 
 def needs_tracked_variables(program: Program) -> bool:
     """A plain parameter has no name, and tapes, custom gradients and replicas cannot find it."""
-    if program.uses(r"custom_gradient|recompute_grad|\.distribute\.") or any(
+    if program.uses(r"custom_gradient|recompute_grad|implicit_|\.distribute\.") or any(
         _shows_name(program, n) for n in program.nodes()
     ):
         return True

@@ -36,3 +36,13 @@ def test_reference(program):
         namespace("tensorflow.compat.v1").disable_eager_execution()
         output = live.printed(lambda: live.execute_on_reference(source_of(program), v1=True))
     assert_prints_expected(output, program)
+
+
+def test_implicit_gradients_find_a_variable_that_nothing_else_tracks(target):
+    code = (
+        "import tensorflow as tf\n"
+        "tf.enable_eager_execution()\n"
+        "w = tf.Variable(3.0)\n"
+        "print(float(tf.contrib.eager.implicit_gradients(lambda: w * w)()[0][0]))\n"
+    )
+    assert live.port_output(code, target) == "6.0\n"

@@ -441,31 +441,32 @@ def mean_per_class_accuracy(
 def streaming_accuracy(
     predictions: Any, labels: Any, *args: Any, name: str | None = None, **kwargs: Any
 ) -> tuple[Node, Node]:
-    return accuracy_v1(labels, predictions, *args, **(kwargs | {"name": name}))
+    return accuracy_v1(labels, predictions, *args, **dict(kwargs, name=name))
 
 
 def streaming_auc(
     predictions: Any, labels: Any, *args: Any, name: str | None = None, **kwargs: Any
 ) -> tuple[Node, Node]:
-    return auc_v1(labels, predictions, *args, **(kwargs | {"name": name}))
+    options: Any = dict(kwargs, name=name)
+    return auc_v1(labels, predictions, *args, **options)
 
 
 def streaming_precision(
     predictions: Any, labels: Any, *args: Any, name: str | None = None, **kwargs: Any
 ) -> tuple[Node, Node]:
-    return precision_v1(labels, predictions, *args, **(kwargs | {"name": name}))
+    return precision_v1(labels, predictions, *args, **dict(kwargs, name=name))
 
 
 def streaming_recall(
     predictions: Any, labels: Any, *args: Any, name: str | None = None, **kwargs: Any
 ) -> tuple[Node, Node]:
-    return recall_v1(labels, predictions, *args, **(kwargs | {"name": name}))
+    return recall_v1(labels, predictions, *args, **dict(kwargs, name=name))
 
 
 def streaming_mean_squared_error(
     predictions: Any, labels: Any, *args: Any, name: str | None = None, **kwargs: Any
 ) -> tuple[Node, Node]:
-    return mean_squared_error_metric(labels, predictions, *args, **(kwargs | {"name": name}))
+    return mean_squared_error_metric(labels, predictions, *args, **dict(kwargs, name=name))
 
 
 def batch_accuracy(predictions: Any, labels: Any, weights: Any = None, name: str | None = None) -> Node:
