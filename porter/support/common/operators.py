@@ -9,9 +9,10 @@ from typing import Any
 from ..plain.orders import SPELLINGS
 from .dtypes import is_integer
 from .kinds import TensorLike
-from .native import Tensor, convert, xp
+from .native import TARGET, Tensor, convert, xp
 from .tensors import ints, tensor, tensors
 
+_NARROW = (xp.int8, xp.int16, xp.uint8)  # Paddle lacks some arithmetic on these
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -51,6 +52,9 @@ def binary(x: Any, symbol: str, y: Any) -> Any:
             x, y = tensors(x, y)
         if symbol == "%" and SPELLINGS and not isinstance(x, str):
             return xp.remainder(*tensors(x, y))
+        if TARGET == "paddle" and symbol in "+-*" and getattr(x, "dtype", None) in _NARROW:
+            x, y = tensors(x, y)
+            return convert(_OPERATORS[symbol](convert(x, xp.int32), convert(y, xp.int32)), x.dtype)
     return _OPERATORS[symbol](x, y)
 
 
