@@ -49,7 +49,7 @@ tf.compat.v1.div:
     - when: is_float(x)
       both: x / y
     - when: is_int(x)
-      both: x // y
+      torch: x // y
   support: elementwise.div
   samples:
     - tf.div(real(2, 3), positive(3))

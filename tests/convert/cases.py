@@ -122,6 +122,7 @@ show(x, y, holder["x"], box.x, a, c, items)
 """,
     "integers": """
 i = tf.constant([7, -7])
+show(i[0] // 2, 9 // i[0], tf.math.floordiv(i[0], 2))
 show(i / 2, i // 2, i % 3, i / i, 3 / i, tf.reduce_sum(i), tf.reduce_mean(i), tf.range(3) * 2)
 show(tf.shape(i)[0] * 2 + i, tf.argmax(i) + 1, tf.cast(tf.shape(i)[0], tf.float32), tf.size(i) / 4)
 """,

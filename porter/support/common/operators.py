@@ -50,6 +50,8 @@ def binary(x: Any, symbol: str, y: Any) -> Any:
             return divide(x, y)
         if not any(side is None or isinstance(side, (str, int, float)) for side in (x, y)):
             x, y = tensors(x, y)
+        if symbol == "//":  # beside a number, Paddle gives a tensor of rank 0 one axis
+            x, y = tensors(x, y)
         if symbol == "%" and SPELLINGS and not isinstance(x, str):
             return xp.remainder(*tensors(x, y))
         if TARGET == "paddle" and symbol in "+-*" and getattr(x, "dtype", None) in _NARROW:
