@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -53,9 +53,9 @@ class StepLogic(LayerLogic):
         self,
         optimizer: Any = "rmsprop",
         loss: Callable[[Tensor, Tensor], Any] | Any = None,
-        metrics: Any = None,
+        metrics: Iterable[Callable[[Tensor, Tensor], Any] | Any] | None = None,
         loss_weights: Any = None,
-        weighted_metrics: Any = None,
+        weighted_metrics: Iterable[Callable[[Tensor, Tensor], Any] | Any] | None = None,
         run_eagerly: bool | None = None,
         steps_per_execution: int | None = None,
         jit_compile: Any = None,
