@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .nodes import Node, as_node, record
-from .ops import placeholder
+from .ops import constant_value, placeholder
 from .state import current_backend, is_building
 from .statics import declared, sample_of
 
@@ -52,6 +52,9 @@ class EitherVariable(type):
 def sparse_input(make: Callable[..., Any], dtype: Any, shape: Any, name: str | None) -> Node:
     """`make(indices, values, dense_shape)` is the side's sparse tensor."""
     backend = current_backend()
+    if isinstance(shape, Node):
+        known = constant_value(shape)
+        shape = [None] * shape.shape[0] if known is None else known.tolist()
     node = placeholder(dtype, [None, None] if shape is None else shape, name)
 
     def convert_feed(value: Any) -> Any:

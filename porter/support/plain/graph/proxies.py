@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from .backend import Backend
-from .nodes import Node, apply_operator, defer, unpack
+from .nodes import Node, apply_operator, defer, record, unpack
 from .records import holds_node
 from .state import SHARED, is_building
 from .statics import static_of
@@ -124,6 +124,8 @@ class Proxy:
         member = getattr(self._module, name)
         if inspect.ismodule(member):
             member = Proxy(member, self._backend, self._always, self._own)
+        elif self._always and inspect.isclass(member) and hasattr(member, "wraps_tensor") and is_building():
+            member = partial(record, member)
         elif inspect.isroutine(member):
             member = deferring(self._backend, member, name, self._always, self._own)
         if not self._always:

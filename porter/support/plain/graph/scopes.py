@@ -184,7 +184,7 @@ def variable_op_scope(
     return variable_scope(name_or_scope, default_name, **options)
 
 
-def _called(initializer: Any, shape: list[int], dtype: Any) -> Any:
+def _called(initializer: Any, shape: list[Any], dtype: Any) -> Any:
     """Call a user's initializer with the arguments that it takes."""
     parameters = inspect.signature(initializer).parameters
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
