@@ -25,6 +25,7 @@ class Selection:
     names: dict[str, set[str]] = field(default_factory=dict)
     exports: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
     packages: set[str] = field(default_factory=set)  # third-party imports
+    _reached: set[tuple[SupportModule, str]] = field(default_factory=set)
 
     def add(self, target: str, needs: Iterable[SupportName]) -> None:
         """Ship `needs`. One with an empty `exported` is imported from its module, not from the package."""
@@ -45,7 +46,10 @@ class Selection:
 
     def _reach(self, pending: list[tuple[SupportModule, str]]) -> None:
         while pending:
-            module, dotted = pending.pop()
+            module, dotted = use = pending.pop()
+            if use in self._reached:
+                continue
+            self._reached.add(use)
             name, _, attribute = dotted.partition(".")
             shipped = self._open(module)
             imported = module.imports.get(name)
@@ -68,9 +72,8 @@ class Selection:
         return self.names[module.name]
 
     def _used_by(self, module: SupportModule, statement: ast.stmt) -> Iterator[tuple[SupportModule, str]]:
-        names, imports = _uses(statement)
-        yield from ((module, name) for name in names)
-        for node in imports:
+        yield from _globals_used(module, statement)
+        for node in _uses(statement)[1]:
             for imported in module.read_import(node).values():
                 yield from self._behind(module, imported, "")
 
@@ -91,23 +94,31 @@ class Selection:
         found = {"__init__.py": '"""What these ports need beside their target. Written by porter."""\n'}
         for name, module in self.modules.items():
             path = name.replace(".", "/") + ("/__init__.py" if module.is_package else ".py")
-            found[path] = self._module_text(module)
+            found[path] = self.module_text(module)
         for target, exports in self.exports.items():
             found[f"{target}/__init__.py"] = _package_text(target, exports, self.modules)
         return found
 
-    def _module_text(self, module: SupportModule) -> str:
+    def module_text(self, module: SupportModule) -> str:
         shipped, body = self.names[module.name], module.tree.body
         documented = ast.get_docstring(module.tree) is not None
         head = [_segment(module, body[0])] if documented else []
         wanted = {id(s) for name in shipped for s in module.definitions.get(name, ())}
-        text = "\n\n".join(head + self._import_groups(module))
+        text = "\n\n".join(head + self._import_groups(module) + self._handed_on(module))
         previous: ast.stmt | None = None
         for statement in (s for s in body if id(s) in wanted):
             spaced = any(isinstance(s, (ast.FunctionDef, ast.ClassDef)) for s in (previous, statement))
             text += ("\n\n\n" if spaced else "\n" if previous else "\n\n") + _segment(module, statement)
             previous = statement
         return text.lstrip("\n") + "\n"
+
+    def _handed_on(self, module: SupportModule) -> list[str]:
+        """List the imports that only other modules use, so that no linter removes them."""
+        shipped = self.names[module.name]
+        statements = (s for name in shipped for s in module.definitions.get(name, ()))
+        used = {name.partition(".")[0] for statement in statements for name in _uses(statement)[0]}
+        unused = sorted(shipped - used - module.definitions.keys() - {"TYPE_CHECKING"})
+        return [_listed("__all__ = ", [f'"{name}"' for name in unused], "[]")] if unused else []
 
     def _import_groups(self, module: SupportModule) -> list[str]:
         shipped = self.names[module.name]
@@ -135,6 +146,19 @@ class Selection:
             lines = "\n".join(for_types).replace("\n", "\n    ")
             found.append(f"if TYPE_CHECKING:\n    {lines}")
         return found
+
+
+@functools.cache
+def _globals_used(module: SupportModule, statement: ast.stmt) -> set[tuple[SupportModule, str]]:
+    """Keep of `_uses` what the module binds. An attribute matters only on another support module."""
+    found = set()
+    for dotted in _uses(statement)[0]:
+        name = dotted.partition(".")[0]
+        if imported := module.imports.get(name):
+            found.add((module, dotted if imported.local else name))
+        elif name in module.definitions:
+            found.add((module, name))
+    return found
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""`ast.iter_child_nodes` and `ast.walk` in the same order, several times faster. Conversion lives on these."""
+"""`ast.iter_child_nodes` and `ast.walk` in the same order, but faster."""
 
 from __future__ import annotations
 

@@ -29,8 +29,8 @@ def cli():
 def run_alone():
     """Run code in a fresh process that can import neither TensorFlow nor porter."""
 
-    def run(code, folder, hidden=()):
-        hide = f"import sys; sys.modules |= dict.fromkeys({['tensorflow', 'keras', 'tf_keras', 'porter', *hidden]})\n"
+    def run(code, folder):
+        hide = "import sys; sys.modules |= dict.fromkeys(['tensorflow', 'keras', 'tf_keras', 'porter'])\n"
         done = subprocess.run([sys.executable, "-c", hide + code], cwd=folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout

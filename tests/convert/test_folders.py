@@ -60,7 +60,8 @@ def test_earlier_ports_inside_the_source_are_not_taken_along(tree):
 
 
 def test_exclude_and_settings(tree, cli):
-    settings = '[tool.porter]\nto = "paddle"\nexclude = ["logs/", "*.bin"]\nkeras = "2.10"\nmappings = ["own.yaml"]\n'
+    settings = '[tool.porter]\nto = "paddle"\nexclude = ["logs/", "*.bin"]\nkeras = "2.10"\n'
+    settings += 'mappings = ["own.yaml"]\n'
     row = "tf.twice:\n  signature: 'x: tensor'\n  returns: like(x)\n  native: x * 2\n"
     tree({"src/pyproject.toml": settings, "src/own.yaml": row, "src/a.py": CODE + "y = tf.twice(x)\n"})
     tree(dict.fromkeys(("src/logs/a.py", "src/deep/w.bin", "src/old/a.py", "src/deep/old/b.py"), CODE))

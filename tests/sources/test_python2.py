@@ -24,13 +24,14 @@ count /= 2
 for name, size in sizes.iteritems():
     print name, size / 2, size / 2.0, share(size, 2), share(7.0, 2), -size / 2
 print alias.tolist(), count, [i for i in xrange(5 / 2)], 1 <> 2, 010, `3L`
-print (tf.constant([7, -7]) / 2).numpy().tolist(), (tf.constant([7.0]) / np.array([2.0], "float32")).numpy().tolist()
+print (tf.constant([7, -7]) / 2).numpy().tolist()
+print (tf.constant([7.0]) / np.array([2.0], "float32")).numpy().tolist()
 try:
     raise ValueError, "old"
 except ValueError, error:
     print error
 """
-PRINTED = "a 3 3.5 3 3.5 -4\n[2, 4] 4 [0, 1] True 8 3\n[3, -4] [3.5]\nold\n"
+PRINTED = "a 3 3.5 3 3.5 -4\n[2, 4] 4 [0, 1] True 8 3\n[3, -4]\n[3.5]\nold\n"
 
 
 def test_the_port_computes_what_python2_did(target):
@@ -47,7 +48,8 @@ def test_a_graph_divides_as_python2_did(target):
 import tensorflow as tf
 def share(total, parts): return total / parts
 n, x = tf.placeholder(tf.int32, [1]), tf.placeholder(tf.float32, [1])
-print [float(v[0]) for v in tf.Session().run([n / 2, share(x, 2), share(n, 2)], {n: [7], x: [7]})], share(7, 2)
+values = tf.Session().run([n / 2, share(x, 2), share(n, 2)], {n: [7], x: [7]})
+print [float(v[0]) for v in values], share(7, 2)
 """
     assert live.port_output(code, target) == "[3.0, 3.5, 3.0] 3\n"
 

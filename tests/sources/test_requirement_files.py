@@ -15,8 +15,10 @@ CASES = {
     ),
     "requirements-docs.txt": ("sphinx\n", "sphinx\n"),
     "environment.yml": (
-        "name: keras\nchannels:\n  - keras\ndependencies:\n  - tensorflow=2.2.0=mkl_0\n  - scipy\nprefix: /a\n",
-        "name: keras\nchannels:\n  - keras\ndependencies:\n  - scipy\n  - pip\n  - pip:\n    - torch>=2.13\nprefix: /a\n",
+        "name: keras\nchannels:\n  - keras\ndependencies:\n"
+        "  - tensorflow=2.2.0=mkl_0\n  - scipy\nprefix: /a\n",
+        "name: keras\nchannels:\n  - keras\ndependencies:\n"
+        "  - scipy\n  - pip\n  - pip:\n    - torch>=2.13\nprefix: /a\n",
     ),
     "conda-gpu.yml": (
         "dependencies:\n- keras\n- pip:\n    - tensorflow-gpu==2.1.0rc1\n    - lxml\n",

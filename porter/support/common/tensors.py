@@ -98,7 +98,11 @@ def numpy(value: Any) -> Any:
     """`value.numpy()`, for a value that may also be a number that stands for a tensor."""
     if isinstance(value, xp.Tensor):
         return to_array(value)[()]
-    return value.numpy() if hasattr(value, "numpy") else _leaf_to_numpy(tensor(value))
+    if hasattr(value, "numpy"):
+        return value.numpy()
+    if isinstance(value, (str, bytes)):
+        return value.encode() if isinstance(value, str) else value
+    return (np.array(value) if hasattr(value, "__array__") else _narrowed(np.array(value)))[()]
 
 
 def detach(value: Any) -> Any:
