@@ -124,6 +124,8 @@ def _assigned(node: _Watched) -> list[str]:
 
 
 def _is_safe_to_read(target: ast.expr) -> bool:
+    if ast.unparse(target).endswith("FLAGS"):  # a flag may be set before flags are parsed, but not read
+        return False
     if isinstance(target, ast.Subscript):
         return isinstance(target.slice, (ast.Constant, ast.Name)) and _is_safe_to_read(target.value)
     return (

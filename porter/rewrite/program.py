@@ -113,6 +113,12 @@ class Program:
         )
 
     @cached_property
+    def selects_by_mask(self) -> bool:
+        """A mask may select nothing. TensorFlow's maximum is then -inf, where the targets' fails."""
+        names = (reference.name for reference in self.facts.references.values())
+        return any(name.endswith(("boolean_mask", "dynamic_partition")) for name in names)
+
+    @cached_property
     def has_sparse_gradients(self) -> bool:
         """Whether a variable may be gathered, and the rows of its gradient then matter to something."""
         tables = (

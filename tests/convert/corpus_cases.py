@@ -47,6 +47,25 @@ def blank(rows, columns):
 sizes = {"blank": blank}
 show(globals()["sizes"]["blank"](tf.constant(2), 3), tf.ones(tf.stack([len(sizes), 2])), tf.stack([1, 2]))
 """,
+    "extreme_of_an_empty_selection": """
+x = tf.constant([[1.0, 2.0], [3.0, 4.0]])
+nothing = tf.boolean_mask(x, tf.constant([False, False]))
+show(tf.reduce_max(nothing, axis=0), tf.reduce_min(nothing, axis=0))
+""",
+    "layer_for_one_example": """
+inputs = tf.keras.Input((3,))
+model = tf.keras.Model(inputs, tf.keras.layers.Lambda(lambda x: tf.squeeze(x, axis=0)[None] * 2)(inputs))
+show(model(tf.ones([1, 3])))
+""",
+    "second_derivative_of_a_product": """
+w, x = tf.Variable([1.0, 2.0]), tf.Variable([[3.0], [4.0]])
+with tf.GradientTape(persistent=True) as outer:
+    with tf.GradientTape(persistent=True) as inner:
+        linear, cubic = x * w, x * w * w * w
+    slope, curved = inner.gradient(linear, w), inner.gradient(cubic, w)
+print(outer.gradient(slope, w))
+show(outer.gradient(slope, x), *outer.gradient(curved, [w, x]))
+""",
     "backend_updates": """
 K = tf.keras.backend
 v = tf.Variable([1.0, 2.0])

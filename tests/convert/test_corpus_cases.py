@@ -70,3 +70,15 @@ def test_towers_are_refused_where_they_change_the_numbers(target):
     assert live.port_output(code, target) == "True\n"
     with pytest.raises(NotImplementedError, match="MirroredStrategy"):
         live.port_output(code.replace("Dense(2, name", "BatchNormalization(name"), target)
+
+
+def test_graph_objects_made_of_nodes(target):
+    code = """
+import numpy as np
+import tensorflow as tf
+sparse = tf.sparse_placeholder(tf.float32, shape=tf.constant([2, 2], dtype=tf.int64))
+dense = tf.sparse_tensor_dense_matmul(sparse, tf.ones([2, 2]))
+lower = tf.linalg.LinearOperatorLowerTriangular(dense).to_dense()
+print(lower.shape.as_list(), tf.Session().run(lower, {sparse: ([[0, 0], [1, 1]], [2, 3], [2, 2])}).tolist())
+"""
+    assert live.port_output(code, target) == "[2, 2] [[2.0, 0.0], [3.0, 3.0]]\n"

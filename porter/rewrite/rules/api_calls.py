@@ -83,7 +83,8 @@ def _ported_call(rewrite: Rewrite, row: Row, node: ast.Call) -> ast.expr:
             SupportReference(row.support), node.args, [ast.keyword(k.arg, k.value) for k in node.keywords]
         )
     binding = signature.bind(node, row.renamed)
-    if (made := native_form(rewrite, row, binding)) is not None:
+    refuses_empty = row.name.endswith(("reduce_max", "reduce_min")) and rewrite.program.selects_by_mask
+    if not refuses_empty and (made := native_form(rewrite, row, binding)) is not None:
         return made
     if row.support:
         return support_call(rewrite, row, node, signature, binding)

@@ -15,6 +15,8 @@ from .tensors import tensor
 class LinearOperatorFullMatrix:
     """The `is_*` hints only choose an algorithm in TensorFlow."""
 
+    wraps_tensor = True  # so in a graph, an operator is a node
+
     def __init__(
         self,
         matrix: TensorLike,

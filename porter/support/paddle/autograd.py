@@ -38,7 +38,10 @@ def differentiate(
 
 @contextmanager
 def _composite_gradients() -> Iterator[None]:
-    """Have Paddle write the gradients of `/`, `**` and concat in simpler ops, which have all orders."""
+    """Have Paddle write the gradients of `/`, `**` and concat in simpler ops, which have all orders.
+
+    So too that of `*`, whose second derivative is otherwise zero where TensorFlow's is None.
+    """
     core = paddle.base.core
     _exclude_other_composites()
     before, recording = core._is_eager_prim_enabled(), paddle.is_grad_enabled()
@@ -53,8 +56,8 @@ def _composite_gradients() -> Iterator[None]:
 @functools.cache
 def _exclude_other_composites() -> None:
     """Several of them give wrong numbers, and that of add's second order corrupts memory."""
-    others = set(dir(paddle._C_ops)) - {"divide", "elementwise_pow", "concat"}
-    others |= {f"{name}_double" for name in ("add", "tanh", "sin", "cos", "pow", "sigmoid")}
+    others = set(dir(paddle._C_ops)) - {"divide", "elementwise_pow", "concat", "multiply"}
+    others |= {f"{name}_double" for name in ("add", "multiply", "tanh", "sin", "cos", "pow", "sigmoid")}
     paddle.base.core._set_prim_backward_blacklist(*(f"{name}_grad" for name in others))
 
 

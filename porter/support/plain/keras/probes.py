@@ -80,6 +80,14 @@ class Probe:
         probe.mask = self.mask and self.mask.resized(lengths)
         return probe
 
+    def alone(self) -> Probe:
+        """The same, in a batch of one."""
+        if self.values is not None or not self.shape or self.shape[0] is not None:
+            return self
+        probe = Probe([(1, *shape[1:]) for shape in self.shapes], self.dtype)
+        probe.mask = self.mask and self.mask.alone()
+        return probe
+
     def make(self, host: Host, trial: int) -> Any:
         if self.values is None:
             value = host.zeros(self.shapes[trial], self.dtype)
@@ -120,6 +128,9 @@ def probe_call(host: Host, function: Callable[..., Any], args: Any, kwargs: dict
             for lengths in _OTHER_LENGTHS:
                 with suppress(Exception):
                     return _try(host, function, *_resized((args, kwargs), lengths))
+        with suppress(Exception):  # code for one example at a time squeezes the batch away
+            alone = map_leaves(lambda x: x.alone() if isinstance(x, Probe) else x, (args, kwargs))
+            return _try(host, function, *alone)
         raise
 
 
