@@ -156,7 +156,7 @@ def with_conversion(
     # The source map counts the lines of the code as it was generated, which a notebook does not store.
     files = {
         name: dataclasses.replace(
-            parse_source(ports[name].code, output / name, file.encoding), notebook=file.notebook
+            parse_source(ports[name].module, output / name, file.encoding), notebook=file.notebook
         )
         for name, file in source.files.items()
     }

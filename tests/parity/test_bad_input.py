@@ -3,14 +3,16 @@
 import json
 import os
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 import porter
 from porter.cli import main
-from porter.parity import scratch
+from porter.parity import processes, scratch
 
 SOURCE = """
 import tensorflow as tf
@@ -81,9 +83,12 @@ def test_a_port_that_goes_on_where_the_original_exits_diverges(check):
 
 
 @pytest.mark.parametrize("side", ["source", "port"])
-def test_a_hang_is_placed_and_leaves_no_process(check, side):
+def test_a_hang_is_placed_and_leaves_no_process(check, side, tmp_path, monkeypatch):
+    hanging = tmp_path / "hanging"  # time runs out once it exists, however slow the machine
+    clock = SimpleNamespace(sleep=time.sleep, monotonic=lambda: 1e9 * hanging.exists())
+    monkeypatch.setattr(processes, "time", clock)
     spawn = "import os, subprocess, time; print(os.getpid(), subprocess.Popen(['sleep', '600']).pid)"
-    result = check(**{side: f"{spawn}\ntime.sleep(600)"}, timeout=5)
+    result = check(**{side: f"{spawn}\nopen({str(hanging)!r}, 'w'); time.sleep(600)"})
     ending = result.port if side == "port" else result.original
     assert (result.verdict, ending.how, ending.line) == ("inconclusive", "timeout", 4)
     pids = ending.output.splitlines()[-1].split()
