@@ -5,8 +5,6 @@ version: 1
 # Rows whose gradient is TensorFlow's, and by design not that of the result. Differences cannot judge them, so
 # the probe only sees whether they raise. The rows' own tests compare their gradients with TensorFlow's.
 as_in_tensorflow:
-  tf.nn.moments: the variance takes the mean as a constant
-  tf.compat.v1.nn.moments: the variance takes the mean as a constant
   tf.compat.v1.nn.fused_batch_norm: the running statistics have no gradient
   tf.nn.softmax_cross_entropy_with_logits: the labels are taken to sum to one
   tf.compat.v1.nn.softmax_cross_entropy_with_logits: the labels have no gradient

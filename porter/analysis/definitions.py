@@ -132,7 +132,7 @@ class Definitions:
         found = self._fillings.get(self._key(node), [])
         if isinstance(node, ast.Name):
             return found
-        return [f for f in found if self._may_alias(node, getattr(f, "func", f).value)]
+        return [f for f in found if self._may_alias(node, getattr(f, "func", f).value)]  # type: ignore[union-attr]
 
     def _may_alias(self, one: ast.Attribute, other: ast.AST) -> bool:
         mine, theirs = (self._classes(node.value) for node in (one, other))  # type: ignore[attr-defined]

@@ -120,7 +120,9 @@ def own_entries(table: GradientTable, name: str) -> list[Entry]:
 def row_entries(table: GradientTable, row: Row, parameters: list[str]) -> list[Entry]:
     """The measures of a TensorFlow op's port, or else of the target's call of that name."""
     measured = {entry.input: entry for entry in table.entries.get(row.name, [])}
-    for own in own_entries(table, row.name) if row.gradient else ():
+    # TensorFlow's losses take the labels first, so the targets' losses of the same name do not line up.
+    comparable = row.gradient and not re.search("entropy|loss", row.name, re.I)
+    for own in own_entries(table, row.name) if comparable else ():
         name = parameters[int(own.input)] if int(own.input) < len(parameters) else own.input
         if name in measured and first_gap(own.plain) == 1 and first_gap(measured[name].plain) != 1:
             measured[name] = replace(
@@ -135,7 +137,7 @@ def row_entries(table: GradientTable, row: Row, parameters: list[str]) -> list[E
 def tensorflow_op_at(facts: Facts, node: ast.AST) -> Op | None:
     parent = facts.parents.get(node)
     if isinstance(node, ast.Constant) and isinstance(parent, ast.keyword) and parent.arg == "activation":
-        row, name = facts.table.find(f"tf.nn.{node.value}"), f"the activation {node.value!r}"
+        row, name = facts.table.find(f"tf.nn.{node.value!s}"), f"the activation {node.value!r}"
     elif row := facts.row(node):
         name = facts.references[getattr(node, "func", node)].name
     else:

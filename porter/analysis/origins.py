@@ -201,8 +201,9 @@ class Origins:
         if name in _REPACKING and call.args:
             return [(argument, keys, calls) for argument in call.args]
         if name == "zip":
-            exact = type(item) is int and not any(isinstance(a, ast.Starred) for a in call.args)
-            return [(a, (ANY, *keys[2:]), calls) for a in (call.args[item:][:1] if exact else call.args)]  # type: ignore[misc]
+            spread = any(isinstance(argument, ast.Starred) for argument in call.args)
+            chosen = call.args[item:][:1] if isinstance(item, int) and not spread else call.args
+            return [(argument, (ANY, *keys[2:]), calls) for argument in chosen]
         if name == "enumerate" and call.args and item != 0:
             return [(call.args[0], (ANY, *keys[2:]), calls)]
         if name == "dict":

@@ -38,6 +38,13 @@ def plan_tapes(facts: Facts) -> dict[ast.AST, TapePlan]:
     return {site: _plan(facts, site, [n for n in nodes if n is not site]) for site, nodes in uses.items()}
 
 
+def watches_for_unseen_caller(facts: Facts, scope: Scope) -> bool:
+    """Whether a function takes an input's gradient and has no known caller, so that any tape may hold it."""
+    if not scope.is_function or not any(getattr(node, "attr", "") == "watch" for node in scope.nodes):
+        return False
+    return not any(scope in callees for callees in facts.callees.values())
+
+
 def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
     item = facts.parents[site]
     if not isinstance(item, ast.withitem) or not isinstance(site, ast.Call):
@@ -78,6 +85,7 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
         and takers == uses
         and not any(call is not site and _starts_tape(facts, call) for call in (*pending, *region))
         and not any(isinstance(node, ast.Yield) for node in own)
+        and not any(watches_for_unseen_caller(facts, other) for other in facts.scopes.values())
     )
     plan.persistent = plan.dropped and bool(getattr(persistent, "value", False))
     return plan

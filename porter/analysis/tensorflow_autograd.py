@@ -10,6 +10,7 @@ from porter.analysis.facts import Facts
 from porter.analysis.kinds import Array, Foreign, Python, Shape, Tape, Tensor, Unknown, has, is_all, only
 from porter.analysis.origins import arguments, last_name
 from porter.analysis.paths import Differentiation
+from porter.analysis.tapes import watches_for_unseen_caller
 
 _TAPE_METHODS = ("gradient", "jacobian", "batch_jacobian")
 _OF_LOSS = ("minimize", "compute_gradients", "get_gradients", "create_train_op", "optimize_loss")
@@ -36,7 +37,8 @@ class TensorFlowAutograd:
             yield Differentiation(call, argument(call, 0, "ys", "loss"), sources, True)
         elif name in _TAPE_METHODS and has(receiver, Tape, Unknown):
             sources = argument(call, 1, "sources", "source")
-            yield Differentiation(call, argument(call, 0, "target"), sources, self.is_taped(call))
+            again = self.is_taped(call) or watches_for_unseen_caller(self.facts, self.facts.scope_of(call))
+            yield Differentiation(call, argument(call, 0, "target"), sources, again)
         elif is_all(receiver, Foreign) or call in self.facts.callees and name not in ("minimize", "compile"):
             return
         elif name in _OF_LOSS:

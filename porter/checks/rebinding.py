@@ -13,13 +13,12 @@ from porter.checks.subject import NativeSubject, Update
 def rebindings(subject: NativeSubject) -> Iterator[Update]:
     rebinding = ("rebind",) if subject.framework == "torch" else ("rebind", "augment")
     for update in subject.updates if not subject.is_static else ():
-        if update.how in rebinding and _starts_from_itself(update):
-            if (
-                update in subject.descents
-                or is_lost(subject, update)
-                and subject.leaves(subject.former(update))
-            ):
-                yield update
+        if update.how not in rebinding or not _starts_from_itself(update):
+            continue
+        if update in subject.descents or (
+            is_lost(subject, update) and subject.leaves(subject.former(update))
+        ):
+            yield update
 
 
 def _starts_from_itself(update: Update) -> bool:

@@ -39,9 +39,10 @@ def command(sources: tuple[Path, ...], targets: tuple[str, ...], style: str, fix
         click.echo(json.dumps(result.to_json() if style == "json" else sarif(result), indent=2))
     for error in result.errors:
         click.echo(str(error), err=True)
-    count, fixed = len(result.findings), f", {len(result.fixed)} fixed" * fix
-    click.echo(
-        f"{count or 'No'} finding{'s' * (count != 1)} in {result.files} file{'s' * (result.files != 1)}{fixed}",
-        err=True,
-    )
+    summary = f"Checked {_counted(result.files, 'file')}: {_counted(len(result.findings), 'finding')}"
+    click.echo(summary + f", {len(result.fixed)} fixed" * fix, err=True)
     raise SystemExit(1 if result.findings or result.errors else 0)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

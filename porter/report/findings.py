@@ -14,15 +14,19 @@ from porter.checks.rules import all_rules
 
 def text_lines(result: CheckResult) -> Iterator[str]:
     for finding in result.fixed:
-        yield f"{finding.path}:{finding.line}:{finding.column}: fixed: {finding.fix} [{finding.rule}]"
+        yield f"{_place(finding)}: fixed: {finding.fix} [{finding.rule}]"
     for finding in result.findings:
-        yield f"{finding.path}:{finding.line}:{finding.column}: {finding.level}: {finding.message} [{finding.rule}]"
+        yield f"{_place(finding)}: {finding.level}: {finding.message} [{finding.rule}]"
         yield f"    {finding.code}"
         for place, step in enumerate(finding.trail):
             yield f"  {'' if place else 'to the loss:':13}{step.path}:{step.line}: {step.code}"
         yield f"  {'when run:':13}{finding.error or 'no error message'}"
         yield f"  {'fix:':13}{finding.fix}{' (--fix does this)' * bool(finding.edits)}"
         yield ""
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}:{finding.column}"
 
 
 def sarif(result: CheckResult) -> dict[str, Any]:

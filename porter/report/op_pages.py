@@ -32,6 +32,8 @@ def gradient_page(table: Table) -> str:
 
 def _cell(entries: list[Entry]) -> str:
     texts = {entry.input: verdict_text(entry) for entry in entries}
+    if set(texts.values()) == {"yes", "zero"}:
+        return "yes"
     if len(set(texts.values())) <= 1:
         return next(iter(texts.values()), "")
     return "<br>".join(f"`{name}` {text}" for name, text in texts.items())

@@ -40,7 +40,8 @@ def test_a_known_fault_trains_after_the_fix(name, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "helpers", None)
     del sys.modules["helpers"]
     numbers = [*map(float, live.printed(lambda: live.execute((tmp_path / "main.py").read_text())).split())]
-    assert numbers == [pytest.approx(8, abs=1e-3)] or (len(numbers) > 1 and numbers[-1] < 0.95 * numbers[0])
+    falls = len(numbers) > 1 and all(later < earlier for earlier, later in zip(numbers, numbers[1:]))
+    assert falls or numbers == [pytest.approx(8, abs=1e-3)]
 
 
 def test_a_fluid_power_names_its_op_source_and_cure(tmp_path):

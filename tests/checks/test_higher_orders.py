@@ -55,6 +55,7 @@ EXPRESSIONS = [
     "tf.nn.gelu(h + v) + tf.nn.gelu(h, approximate=True)",
     "tf.nn.softmax(h @ tf.transpose(h) / tf.sqrt(4.0)) @ h",
     "(h - tf.reduce_mean(h, 1, keepdims=True)) * tf.math.rsqrt(tf.math.reduce_variance(h, 1, True) + 0.1)",
+    "tf.nn.batch_normalization(h, *tf.nn.moments(h, [0]), None, None, 0.1)",
     "h / (1 + tf.square(h)) + 2 / (3 + tf.sin(h)) + (2 + tf.cos(h)) ** h + 2.0 ** h + h % 0.7",
     "tf.concat([h[:, ::2], tf.ones([3, 1]), h[:, ::-1]], 1) * tf.stack([h[0, 0], 1.0, h[1, 1]])[:, None]",
     "tf.einsum('ij,kj->ik', h, h) - tf.reduce_max(h) + tf.reduce_prod(h[0]) + tf.reduce_logsumexp(h)",
@@ -127,3 +128,21 @@ def test_an_op_with_no_exact_form_is_marked_and_raises():
     assert all(word in mark.message for word in ("tf.linalg.qr", "`input`", "Paddle 3.3", "torch 2.13"))
     with pytest.raises(Exception, match="cannot differentiate this gradient again"):
         live.execute_port(port, "paddle")
+
+
+def test_a_caller_that_porter_cannot_see_gets_the_derivative_or_an_error():
+    code = PRELUDE + (
+        "def slope(x, w):\n"
+        "    with tf.GradientTape() as tape:\n"
+        "        tape.watch(x)\n"
+        "        u = tf.nn.conv2d(x, w, 1, 'VALID')\n"
+        "        u = {}\n"
+        "    return tape.gradient(u, x)\n"
+        "x, w = normal(1, 3, 3, 1), tf.Variable(normal(2, 2, 1, 1))\n"
+        "with tf.GradientTape() as outer:\n"
+        "    loss = globals()['slope'](x, w) ** 2\n"
+        "show([outer.gradient(loss, w)])\n"
+    )
+    assert_matches_tensorflow(code.format("tf.tanh(u)"))
+    with pytest.raises(Exception, match="cannot differentiate this gradient again"):
+        live.port_output(code.format("tf.math.erf(u)"), "paddle")

@@ -56,7 +56,7 @@ def _hand_written(subject: NativeSubject) -> Iterator[Finding]:
             name = subject.text(update.statement).of(update.tensor)
             last = [d for d in subject.descents if d.statement in region and former & subject.former(d)]
             safe = len(last) == 1 and not _is_read_later(subject, update.statement, region)
-            clearing = subject.pick("grad = None", "clear_gradient()")
+            clearing = subject.pick("grad.zero_()", "clear_gradient()")
             yield _finding(subject, update.statement, name, region, clearing, safe)
 
 

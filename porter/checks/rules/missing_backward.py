@@ -24,7 +24,7 @@ def check(subject: NativeSubject) -> Iterator[Finding]:
         cure = f"{text.of(loss) if loss else 'loss'}.backward()"
         yield subject.finding(
             call,
-            f"`{name}` applies the gradients that `backward` has left, and nothing calls that: it changes nothing",
+            f"`{name}` changes nothing, since no `backward` has left gradients for it to apply",
             f"call `{cure}` first",
             trail=subject.origins.nodes(loss) if loss else (),
             edits=text.insert_before(statement, cure) if isinstance(loss, ast.Name) else (),

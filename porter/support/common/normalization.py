@@ -28,7 +28,7 @@ def moments(
     if not axes:
         return x.clone(), x * 0
     mean = x.mean(axes, keepdim=True)
-    centred = x - mean.detach()
+    centred = x - mean
     variance = (centred * centred).mean(axes, keepdim=True)
     return (mean, variance) if keepdims else (_squeezed(mean, axes), _squeezed(variance, axes))
 

@@ -61,7 +61,7 @@ def _derivative(function: Op, slots: list[Any], place: int) -> Tensor:
 
     That sum is linear in every slot, so the gradients of this gradient are of the same kind.
     """
-    plain = [None if slot is None else slot.detach() for slot in slots]
+    plain: list[Any] = [None if slot is None else slot.detach() for slot in slots]
     if place == len(slots) - 1:
         value = function(*plain[:-1])
     else:

@@ -93,7 +93,7 @@ def _log_add_exp(x: Tensor, y: Tensor) -> Tensor:
 def _clip(x: Tensor, min: Any = None, max: Any = None) -> Tensor:
     for bound, beyond in ((min, paddle.less_than), (max, paddle.greater_than)):
         if bound is not None:
-            limit = bound.astype(x.dtype) if isinstance(bound, Tensor) else paddle.full([], bound, x.dtype)
+            limit = bound.astype(x.dtype) if paddle.is_tensor(bound) else paddle.full([], bound, x.dtype)
             x = paddle.where(beyond(x, limit), limit, x)
     return x
 
@@ -258,7 +258,7 @@ def _op(name: str) -> Any:
 def _has_history(value: Any) -> bool:
     if isinstance(value, (list, tuple)):
         return any(map(_has_history, value))
-    return isinstance(value, Tensor) and not value.stop_gradient and not value.is_complex()
+    return paddle.is_tensor(value) and not value.stop_gradient and not value.is_complex()
 
 
 def _form(name: str) -> Op:
@@ -280,4 +280,4 @@ def _module_of(names: Iterable[str]) -> Any:
 
 
 FORMS: dict[int, Op] = {id(_op(name)): _form(name) for name in _RULES}
-spelled = _module_of(_RULES)
+spelled: Any = _module_of(_RULES)

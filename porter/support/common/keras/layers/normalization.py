@@ -37,18 +37,19 @@ def _scaled(x: Tensor, gamma: Tensor | None, beta: Tensor | None, shape: Any) ->
 def _kernel_serves(gamma: Tensor | None, beta: Tensor | None) -> bool:
     """Paddle's kernels lack a second order, and lose one weight's gradient if the other has none."""
     if TARGET == "torch":
-        return not SPELLINGS  # its higher orders are not TensorFlow's, whose variance holds the mean constant
+        return not SPELLINGS  # its kernels' third derivatives are not TensorFlow's
     return recording_depth() < 2 and all(
         weight is not None and weight.requires_grad for weight in (gamma, beta)
     )
 
 
 def _standardized_as_fused(x: Tensor, axes: list[int], epsilon: float) -> Tensor:
-    """Normalize with the higher derivatives of TensorFlow's fused op, which are those of its gradient rule."""
+    """Normalize with the higher derivatives of TensorFlow's fused op: those of its gradient rule."""
     kept = x.clone()
 
     def backward(upstream: Tensor) -> list[Tensor]:
-        mean, variance = moments(kept, axes, keepdims=True)
+        mean = kept.mean(axes, keepdim=True)
+        variance = ((kept - mean.detach()) ** 2).mean(axes, keepdim=True)
         inverse, offset = (variance + epsilon) ** -0.5, kept - mean
         along = (upstream * offset).mean(axes, keepdim=True) * inverse * inverse
         return [(upstream - upstream.mean(axes, keepdim=True) - offset * along) * inverse]
