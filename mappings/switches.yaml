@@ -53,3 +53,16 @@ tf.autograph.experimental.do_not_convert:
   support: plain.tracing.untraced
   returns: same(func)
   tested_in: tests/convert/test_corpus_cases.py
+
+tf.config.set_logical_device_configuration:
+  aliases: [tf.config.experimental.set_virtual_device_configuration]
+  signature: "device: ignored, logical_devices: ignored"
+  native: "None"
+  note: The port neither splits a GPU nor limits its memory. It takes memory as it needs it.
+  tested_in: tests/convert/test_corpus_cases.py
+
+tf.config.LogicalDeviceConfiguration:
+  aliases: [tf.config.experimental.VirtualDeviceConfiguration]
+  signature: "memory_limit: ignored = None, experimental_priority: ignored = None"
+  native: "None"
+  tested_in: tests/convert/test_corpus_cases.py

@@ -59,6 +59,8 @@ def gpu_device_name() -> str:
     "tf.compat.v1.enable_resource_variables",
     "tf.compat.v1.experimental.output_all_intermediates",
     "tf.config.optimizer.set_experimental_options",
+    "tf.config.set_logical_device_configuration",
+    "tf.config.LogicalDeviceConfiguration",
     "tf.summary.trace_on",
     "tf.summary.trace_export",
     defer=False,

@@ -77,8 +77,20 @@ def test_graph_objects_made_of_nodes(target):
 import numpy as np
 import tensorflow as tf
 sparse = tf.sparse_placeholder(tf.float32, shape=tf.constant([2, 2], dtype=tf.int64))
-dense = tf.sparse_tensor_dense_matmul(sparse, tf.ones([2, 2]))
+dense = tf.sparse_tensor_dense_matmul(sparse * tf.constant(2.0), tf.ones([2, 2]) / 2)
 lower = tf.linalg.LinearOperatorLowerTriangular(dense).to_dense()
 print(lower.shape.as_list(), tf.Session().run(lower, {sparse: ([[0, 0], [1, 1]], [2, 3], [2, 2])}).tolist())
 """
     assert live.port_output(code, target) == "[2, 2] [[2.0, 0.0], [3.0, 3.0]]\n"
+
+
+def test_a_memory_limit_is_dropped_with_a_note(target):
+    code = """
+import tensorflow as tf
+for gpu in tf.config.list_physical_devices("GPU"):
+    limit = tf.config.experimental.VirtualDeviceConfiguration(memory_limit=1024)
+    tf.config.experimental.set_virtual_device_configuration(gpu, [limit])
+"""
+    port = porter.convert_source(code, target)
+    assert [mark.level for mark in port.marks] == ["note"]
+    assert "configuration" not in port.code.lower()

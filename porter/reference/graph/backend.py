@@ -56,6 +56,12 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+def _binary(x: Any, symbol: str, y: Any) -> Any:
+    if hasattr(x, "with_values") and symbol in ("*", "/"):  # a sparse tensor has operators of its own
+        return x * y if symbol == "*" else x / y
+    return _OPERATORS[symbol](x, y)
+
+
 def _tensor(value: Any, dtype: Any) -> Tensor:
     return tensor(value, dtype)
 
@@ -93,7 +99,7 @@ BACKEND = Backend(
     to_numpy=_to_numpy,
     as_dtype=as_dtype,
     dtype_name=lambda dtype: as_dtype(dtype).name,
-    binary=lambda x, symbol, y: _OPERATORS[symbol](x, y),
+    binary=_binary,
     getitem=operator.getitem,
     copy=_copy,
     detach=P.stop_gradient,

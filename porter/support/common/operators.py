@@ -45,7 +45,8 @@ def divide(x: TensorLike, y: TensorLike) -> Tensor:
 
 def binary(x: Any, symbol: str, y: Any) -> Any:
     """Apply an operator. Beside a tensor, the other operand becomes a tensor of the same dtype."""
-    if isinstance(x, xp.Tensor) or isinstance(y, xp.Tensor):
+    is_sparse = hasattr(x, "with_values")  # and so has operators of its own
+    if not is_sparse and (isinstance(x, xp.Tensor) or isinstance(y, xp.Tensor)):
         if symbol == "/":
             return divide(x, y)
         if not any(side is None or isinstance(side, (str, int, float)) for side in (x, y)):
