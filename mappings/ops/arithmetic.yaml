@@ -61,7 +61,7 @@ tf.math.floordiv:
   returns: like(x)
   native:
     - when: is_int(x)
-      both: x // y
+      torch: x // y
   support: elementwise.floordiv
   gradient: false
   samples:
