@@ -220,7 +220,7 @@ class Judge:
 
     def _notes(self, original: Ending, port: Ending) -> list[str]:
         notes, facts = list(dict.fromkeys(self.notes)), self.port.status.get("notes", {})
-        if original.how == "stopped":
+        if original.how == "stopped" and port.is_sound:
             done = self.original.status["step"]
             notes.append(f"Both sides were stopped after {done} updates. Raise --steps to compare more.")
         notes += [f"{ending}." for ending in (original, port) if ending.how == "exited"]
