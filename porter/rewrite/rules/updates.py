@@ -106,7 +106,7 @@ def update_through_support(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     if not conversions.may_hold_tensor(rewrite, receiver) or not has(kinds, Tensor, Unknown):
         return None
     if not has(kinds, Tensor) and name in rewrite.facts.methods:
-        message = f"porter cannot tell a variable's {name}() from your own method here; if it is a variable, update it in place"
+        message = f"this may be your own {name}() or a variable's; if a variable's, update it in place"
         rewrite.note(node, name, message)
         return None
     support = _support_of(rewrite, name)
