@@ -27,3 +27,14 @@ tf.keras.utils.multi_gpu_model:
   support: plain.keras.towers.multi_gpu_model
   note: The port runs the whole batch on one device. For several GPUs, use a MirroredStrategy.
   tested_in: tests/convert/test_corpus_cases.py
+
+tf.keras.backend.resize_images:
+  support: keras.backend_extras.keras_resize_images
+  samples:
+    - tf.keras.backend.resize_images(real(1, 2, 3, 2), 2, 3, "channels_last")
+    - tf.keras.backend.resize_images(real(1, 2, 3, 2), 2, 2, "channels_first", interpolation="bilinear")
+
+tf.keras.backend.ctc_batch_cost:
+  support: keras.backend_extras.ctc_batch_cost
+  samples:
+    - tf.keras.backend.ctc_batch_cost([[0.0, 2.0], [1.0, 0.0]], unit(2, 5, 4), [[5], [4]], [[2], [1]])

@@ -60,10 +60,9 @@ tf.keras.backend.rnn:
   unsupported: >-
     It is not ported. Write a cell and wrap it in layers.RNN, or loop over the time steps.
 
-tf.keras.backend.ctc_batch_cost:
-  aliases: [tf.keras.backend.ctc_decode]
+tf.keras.backend.ctc_decode:
   unsupported: >-
-    It is not ported. Use tf.nn.ctc_loss and tf.nn.ctc_greedy_decoder on the logarithms of the
+    It is not ported. Use tf.nn.ctc_greedy_decoder on the logarithms of the
     probabilities.
 
 tf.keras.ops.*:
