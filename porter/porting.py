@@ -216,6 +216,7 @@ def _rewritten(program: Program, file: SourceFile) -> FilePort:
 
 def _finished(port: FilePort, file: SourceFile) -> FilePort:
     """Place the marks where the user sees them, and add those that concern how the file was read."""
+    port.module = port.code
     for place, mark in enumerate(port.marks):
         cell, line = file.locate(mark.line)
         port.marks[place] = replace(mark, cell=cell, line=line)

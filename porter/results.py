@@ -41,6 +41,7 @@ class FilePort:
     marks: list[Mark] = field(default_factory=list)
     source_map: dict[int, int] = field(default_factory=dict)  # line of the port -> line of the source
     needs: set[SupportName] = field(default_factory=set)
+    module: str = ""  # `code` as one Python module: with plain newlines, and a notebook's magics masked
 
     @property
     def todos(self) -> list[Mark]:

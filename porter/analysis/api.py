@@ -66,9 +66,9 @@ def find_reference(frame: Frame, name: str) -> Reference:
 
 def resolve(frame: Frame, node: ast.expr, value: Value) -> Value:
     """Note which TensorFlow name `node` spells, if any, and return what the port holds there."""
-    names = sorted(kind.name for kind in value if isinstance(kind, Api))
-    if not names:
+    if not has(value, Api):
         return value
+    names = sorted(kind.name for kind in value if isinstance(kind, Api))
     rest = frozenset(kind for kind in value if not isinstance(kind, Api)) - NONE
     found = [find_reference(frame, name) for name in names]
     reference = max(found, key=lambda r: (r.row is not None, r.is_namespace))

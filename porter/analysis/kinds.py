@@ -199,13 +199,19 @@ def only(value: Value, kind: type[K]) -> list[K]:
 
 
 def has(value: Value, *kinds: type[Kind]) -> bool:
-    return any(isinstance(k, kinds) for k in value)
+    for kind in value:  # noqa: SIM110 - a generator would triple the time of this hot spot
+        if isinstance(kind, kinds):
+            return True
+    return False
 
 
 def is_all(value: Value, *kinds: type[Kind]) -> bool:
     """Whether the value is proved to be of these kinds. None is overlooked: TensorFlow would fail on it."""
     value -= NONE
-    return bool(value) and all(isinstance(k, kinds) for k in value)
+    for kind in value:
+        if not isinstance(kind, kinds):
+            return False
+    return bool(value)
 
 
 def may_be_tensor(value: Value) -> bool:

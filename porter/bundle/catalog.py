@@ -190,6 +190,7 @@ class Catalog:
             self._modules[name] = self._read(name)
         return self._modules[name]
 
+    @functools.cache  # noqa: B019
     def find(self, name: SupportName) -> Definition | None:
         for candidate in (f"{self.target}.{name.module}", name.module, f"plain.{name.module}"):
             if (module := self.module(candidate)) and (found := module.find(name.name)):

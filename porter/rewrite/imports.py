@@ -8,6 +8,15 @@ from porter.analysis.kinds import Api, Module, SupportObject, Tensor, has, is_al
 from porter.rewrite.context import ModuleName, Rewrite
 from porter.tables import SupportName
 
+_NAMING = {
+    ast.Name,
+    ast.alias,
+    ast.arg,
+    ast.FunctionDef,
+    ast.AsyncFunctionDef,
+    ast.ClassDef,
+    ast.ExceptHandler,
+}
 _PROXIED = ("F", "ps", "torch", "paddle")
 
 
@@ -74,16 +83,15 @@ def _taken_names(rewrite: Rewrite) -> set[str]:
     facts, taken = rewrite.facts, set()
     # A star import carries the port's imports into the importing file, over any names of its own.
     starred = any(has(facts.value(star.names[0]), Module) for m in facts.modules.values() for star in m.stars)
-    for node in rewrite.program.nodes() if starred else rewrite.file.nodes:
+    nodes = rewrite.program.nodes() if starred else rewrite.file.nodes
+    for node in [node for node in nodes if type(node) in _NAMING]:
         if isinstance(node, ast.Name):
-            if node not in facts.references and not is_all(facts.value(node), Api):
+            if node.id not in taken and node not in facts.references and not is_all(facts.value(node), Api):
                 taken.add(node.id)
         elif isinstance(node, ast.alias):
             if not is_all(facts.value(node), Api):
                 taken.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(
-            node, (ast.arg, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler)
-        ):
+        else:
             taken.add(getattr(node, "arg", None) or getattr(node, "name", ""))
     return taken
 

@@ -11,20 +11,23 @@ import libcst as cst
 from porter.errors import PorterError
 from porter.rewrite.code import is_source
 from porter.rewrite.edits import Edits
+from porter.rewrite.folding import folded, unfolded
 from porter.rewrite.render_expressions import ExpressionRenderer
 from porter.rewrite.slots import Binds, Path, get, put
 from porter.sources.files import SourceFile
 
 
 def render(file: SourceFile, edits: Edits) -> tuple[str, dict[int, int]]:
+    text, hidden = folded(file, edits)
     try:
-        module = cst.parse_module(file.text)
+        module = cst.parse_module(text)
     except cst.ParserSyntaxError as error:
         message = "libcst cannot parse this, though Python can; simplify the line and convert again"
-        raise PorterError(message, file.path, error.editor_line, error.editor_column) from None
+        line = unfolded("\n".join(text.split("\n")[: error.editor_line]), hidden).count("\n") + 1
+        raise PorterError(message, file.path, line, error.editor_column) from None
     renderer = _Renderer(file, edits)
     body, leftover = renderer.block(file.tree.body, module.body)
-    code = module.with_changes(body=body, footer=[*leftover, *module.footer]).code
+    code = unfolded(module.with_changes(body=body, footer=[*leftover, *module.footer]).code, hidden)
     lines: dict[int, int] = {}
     for made, origin in zip(_statements(ast.parse(code).body), renderer.origins):
         if origin is not None:
@@ -171,7 +174,7 @@ class _Renderer:
         old = _comments(line.with_changes(leading_lines=()))
         if isinstance(getattr(line, "body", None), cst.IndentedBlock):
             old += _comments(line.body.header)
-        text = cst.Module(made).code
+        text = cst.Module(made).code if old else ""
         return [comment for comment in old if comment not in text]
 
     def _new(self, node: ast.stmt, origin: ast.stmt | None) -> list[Any]:

@@ -49,9 +49,10 @@ def _walk(rewrite: Rewrite) -> tuple[list[ModuleName], set[SupportName]]:
             continue
         elif is_source(node) and node not in seen:
             seen.add(node)
-            made = next(
-                (new for r in rules.get(type(node), ()) if (new := r(rewrite, node)) is not None), None
-            )
+            made = None
+            for rule in rules.get(type(node), ()):
+                if (made := rule(rewrite, node)) is not None:
+                    break
             for wrapper in reversed(rewrite.wrappers.get(node, ())):
                 made = wrapper(made or node)  # type: ignore[arg-type]
             if made is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,7 @@ _PIN = re.compile(
     r"(?<![\w-])(tensorflow(?:[-_](?:gpu|cpu|macos))?|keras|tf[-_]keras)\s*(==?|~=|<=?|>=?)\s*(\d+)(?:\.(\d+))?",
     re.I,
 )
+_NAMES: weakref.WeakKeyDictionary[SourceFile, set[str]] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -126,10 +128,9 @@ def dialect_of(
     pins = pins | _pins_in(
         "\n".join(magic for file in files if file.notebook for magic in file.notebook.magics)
     )
-    names = {name for file in files for name in _used_names(file)}
+    names = {name for file in files for name in _names_of(file)}
     plain = {name.removeprefix("tensorflow.") for name in names if name.startswith("tensorflow.")}
     compat = {name.removeprefix("compat.v1.") for name in plain if name.startswith("compat.v1.")}
-    keywords = {node.arg for file in files for node in file.nodes if isinstance(node, ast.keyword)}
 
     eager = any(name.endswith("enable_eager_execution") for name in names)
     written_for_v1 = _any(_GRAPH, plain) or _any(_V1_ONLY, plain)
@@ -164,7 +165,7 @@ def dialect_of(
     else:
         version = LATEST["keras", 2]
         told = any(_KERAS2.search(name) or name.startswith("tf_keras") for name in names)
-        assumed = uses_keras and not told and "nb_epoch" not in keywords
+        assumed = uses_keras and not told and not any(re.search(r"\bnb_epoch=", file.text) for file in files)
     return Dialect(tensorflow, version, graph and not eager, assumed)
 
 
@@ -216,10 +217,16 @@ def _opens_keras3_file(files: Sequence[SourceFile]) -> bool:
     return False
 
 
+def _names_of(file: SourceFile) -> set[str]:
+    if file not in _NAMES:
+        _NAMES[file] = set(_used_names(file))
+    return _NAMES[file]
+
+
 def _used_names(file: SourceFile) -> Iterator[str]:
     """Yield the dotted names that the file takes from its imports."""
     imported: dict[str, str] = {}
-    for node in file.nodes:
+    for node in file.imports:
         if isinstance(node, ast.Import):
             for alias in node.names:
                 root = alias.name.partition(".")[0]
@@ -230,7 +237,7 @@ def _used_names(file: SourceFile) -> Iterator[str]:
                 imported[alias.asname or alias.name] = f"{node.module}.{alias.name}"
                 yield f"{node.module}.{alias.name}"
     imported.setdefault("tf", "tensorflow")  # it may come through a star import
-    for node in file.nodes:
+    for node in [node for node in file.nodes if type(node) is ast.Attribute]:
         parts = []
         while isinstance(node, ast.Attribute):
             parts.append(node.attr)

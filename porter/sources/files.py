@@ -37,6 +37,10 @@ class SourceFile:
     python2: bool = False
 
     @functools.cached_property
+    def imports(self) -> list[ast.AST]:
+        return [node for node in self.nodes if type(node) in (ast.Import, ast.ImportFrom)]
+
+    @functools.cached_property
     def classic_division(self) -> bool:
         """Whether `/` rounds integers down."""
         return self.python2 and not python2.imports_true_division(self.text)

@@ -96,7 +96,7 @@ class Project:
 
 def imported_names(file: SourceFile) -> Iterator[tuple[str, int]]:
     """Yield each dotted name that the file imports, with its number of leading dots."""
-    for node in file.nodes:
+    for node in file.imports:
         if isinstance(node, ast.Import):
             yield from ((alias.name, 0) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
