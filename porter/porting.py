@@ -47,6 +47,7 @@ def convert(
     trace: bool = False,
     entry: PathLike | None = None,
     compile: bool = False,
+    lift: bool = False,
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Conversion:
@@ -54,6 +55,7 @@ def convert(
 
     What is not given comes from the project's `[tool.porter]`. With `jobs` above 1 this process is forked.
     `trace` executes the program, or a folder's `entry` script, on the reference.
+    Without `lift`, every TensorFlow 1 graph keeps its deferred form.
     `progress` is called with the number of files done, and their total.
     """
     source, settings = Path(source), read_settings(Path(source))
@@ -69,7 +71,7 @@ def convert(
     if not project.files and not project.unreadable:
         raise PorterError("holds no Python file or notebook; check the path, and what is excluded", source)
     porter = _Porter(project, table, to, package, tf or settings.tf, keras or settings.keras)
-    porter.compiles = compile
+    porter.compiles, porter.lifts = compile, lift
     if trace:
         from porter.observing import observe
 
@@ -97,7 +99,13 @@ def convert(
 
 
 def convert_source(
-    code: str, to: str, *, mappings: Sequence[PathLike] = (), tf: str | None = None, keras: str | None = None
+    code: str,
+    to: str,
+    *,
+    mappings: Sequence[PathLike] = (),
+    tf: str | None = None,
+    keras: str | None = None,
+    lift: bool = False,
 ) -> FilePort:
     """Port the text of one module. Nothing is written, so the port's `port_support` is not either."""
     path = Path("<source>", "main.py")
@@ -106,7 +114,13 @@ def convert_source(
     porter = _Porter(
         Project(path.parent, {path: file}), table, _checked_target(to), "port_support", tf, keras
     )
-    port = with_deep_stack(lambda: _rewritten(porter.analysed([file]), file))
+    porter.lifts = lift
+
+    def ported() -> FilePort:
+        lifted, notes = porter.lifted([file])
+        return lifted[0] if lifted else _rewritten(porter.analysed([file]), file, notes)
+
+    port = with_deep_stack(ported)
     port.original, port.code = file.stored, file.shown(port.code)
     return port
 
@@ -140,7 +154,7 @@ class _Porter:
     ) -> None:
         self.project, self.table, self.target, self.support_package = project, table, target, support_package
         self.tf, self.keras, self.pins = tf, keras, read_pins(project.root)
-        self.compiles = False
+        self.compiles = self.lifts = False
         self.observed: Observations = {}
         self.dialect = dialect_of(list(project.files.values()), self.pins, tf, keras)
 
@@ -173,10 +187,28 @@ class _Porter:
         )
         return Program(facts, self.target, self.support_package, self.compiles)
 
+    def lifted(self, files: list[SourceFile]) -> tuple[list[FilePort], list[Mark]]:
+        """The eager ports of a graph program, or else a note on what stood in the way."""
+        dialect = self._dialect_of(files)
+        if not (self.lifts and dialect.graph):
+            return [], []
+        from porter.lift.programs import lifted_ports
+
+        def port(project: Project, eager: list[SourceFile], mode: Dialect) -> list[FilePort]:
+            facts = analyse(project, eager, self.table, mode, self.target)
+            program = Program(facts, self.target, self.support_package, self.compiles)
+            return [rewrite_file(program, file) for file in eager]
+
+        found = lifted_ports(self.project, files, self.table, dialect, port)
+        return ([], [found]) if isinstance(found, Mark) else (list(map(_finished, found, files)), [])
+
     def _port(self, files: list[SourceFile]) -> list[_Outcome]:
         """Port files that imports connect. A failure costs only the files that it touches."""
         if len(files) < len(self.project.files) and not any(map(self._needs_porting, files)):
             return [_finished(_untouched(file, self.dialect), file) for file in files]
+        lifted, notes = self.lifted(files)
+        if lifted:
+            return [*lifted]
         try:
             program = self.analysed(files)
         except Exception as error:
@@ -184,7 +216,7 @@ class _Porter:
         outcomes: list[_Outcome] = []
         for file in files:
             try:
-                outcomes.append(_rewritten(program, file))
+                outcomes.append(_rewritten(program, file, notes))
             except Exception as error:
                 outcomes.append(_reported(error, file))
         return outcomes
@@ -210,8 +242,10 @@ def _untouched(file: SourceFile, dialect: Dialect) -> FilePort:
     return FilePort(file.path, file.text, file.text, dialect, source_map=lines)
 
 
-def _rewritten(program: Program, file: SourceFile) -> FilePort:
-    return _finished(rewrite_file(program, file), file)
+def _rewritten(program: Program, file: SourceFile, notes: Sequence[Mark] = ()) -> FilePort:
+    port = rewrite_file(program, file)
+    port.marks += [note for note in notes if note.path == file.path]
+    return _finished(port, file)
 
 
 def _finished(port: FilePort, file: SourceFile) -> FilePort:

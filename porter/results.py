@@ -41,6 +41,7 @@ class FilePort:
     marks: list[Mark] = field(default_factory=list)
     source_map: dict[int, int] = field(default_factory=dict)  # line of the port -> line of the source
     needs: set[SupportName] = field(default_factory=set)
+    lifted: bool = False  # a graph program whose port is eager code
     module: str = ""  # `code` as one Python module: with plain newlines, and a notebook's magics masked
 
     @property
@@ -112,6 +113,7 @@ class Conversion:
                     "output": str(file.output),
                     "dialect": _dialect_json(file.dialect),
                     "converted": file.converted,
+                    "lifted": file.lifted,
                     "marks": [vars(mark) | {"path": str(mark.path)} for mark in file.marks],
                 }
                 for file in self.files

@@ -93,8 +93,9 @@ class Frame:
 
 def kept(value: Value) -> Value:
     """A value as it is once stored or passed on: the port clones a view of a variable first."""
-    if any(isinstance(kind, Tensor) and kind.view for kind in value):
-        return frozenset(replace(k, view=False) if isinstance(k, Tensor) else k for k in value)
+    for kind in value:
+        if isinstance(kind, Tensor) and kind.view:
+            return frozenset(replace(k, view=False) if isinstance(k, Tensor) else k for k in value)
     return value
 
 

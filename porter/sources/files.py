@@ -185,5 +185,6 @@ def read_source(path: Path) -> SourceFile:
         raise _too_deep(path) from None
     file = parse_source(notebook.text, path)
     file.notebook = notebook
-    file.python2 |= notebook.ran_on_python2 and not python2.has_python3_syntax(file.nodes)
+    if notebook.ran_on:  # which says more than a stray cell does
+        file.python2 = notebook.ran_on == "2" and not python2.has_python3_syntax(file.nodes)
     return file

@@ -26,8 +26,9 @@ class Notebook:
     left: dict[int, str] = field(default_factory=dict)  # code cells that are not Python, by number
 
     @property
-    def ran_on_python2(self) -> bool:
-        return str(self.document.metadata.get("language_info", {}).get("version", "")).startswith("2.")
+    def ran_on(self) -> str:
+        """The major version of the Python that last ran it, or "" if none is recorded."""
+        return str(self.document.metadata.get("language_info", {}).get("version", ""))[:1]
 
     @property
     def asks_for_tensorflow(self) -> bool:
@@ -47,7 +48,7 @@ class Notebook:
             restored = magics.unmasked(cell, ported)
             if restored != magics.unmasked(before[number], self.magics):
                 document.cells[number - 1].source = restored.strip("\n")
-        if self.ran_on_python2 or document.metadata.get("kernelspec", {}).get("name") == "python2":
+        if self.ran_on == "2" or document.metadata.get("kernelspec", {}).get("name") == "python2":
             document.metadata.pop("language_info", None)
             document.metadata.kernelspec = {
                 "display_name": "Python 3",

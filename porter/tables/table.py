@@ -152,7 +152,7 @@ def read_file(path: Path) -> list[Row]:
     except (OSError, UnicodeDecodeError) as error:
         raise PorterError(f"cannot read the table ({error}); give a UTF-8 YAML file", path) from None
     data = _parse(text, path)
-    if (version := data.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+    if (version := str(data.pop("version", FORMAT_VERSION))) != str(FORMAT_VERSION):
         raise PorterError(
             f"table version {version} is unknown; upgrade porter, or use {FORMAT_VERSION}", path, 1
         )
@@ -170,7 +170,8 @@ def _parse(text: str, path: Path, first_line: int = 1) -> dict[Any, Any]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or error
-        message = f"not valid YAML ({problem}); quote a value that holds `: ` or starts with a bracket"
+        cure = "indent with spaces, and quote a value that holds `: ` or starts with a bracket"
+        message = f"not valid YAML ({problem}); {cure}"
         raise PorterError(message, path, first_line + (mark.line if mark else 0)) from None
     if not isinstance(data, dict):
         raise PorterError("a table maps TensorFlow names to rows; see docs/tables.md", path, first_line)

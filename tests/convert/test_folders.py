@@ -92,10 +92,10 @@ def test_a_failure_inside_porter_costs_only_its_files(stage, failed, tree, cli, 
     tree({"src/a.py": CODE + "import b\n", "src/b.py": CODE, "src/c.py": CODE})
     real = getattr(porting, stage)
 
-    def failing(first, files, *rest):
+    def failing(first, files, *rest, **options):
         if any(file.path.name == "b.py" for file in (files if isinstance(files, list) else [files])):
             raise KeyError("oops")
-        return real(first, files, *rest)
+        return real(first, files, *rest, **options)
 
     monkeypatch.setattr(porting, stage, failing)
     result = cli("src", "--to", "torch", "-o", "out")

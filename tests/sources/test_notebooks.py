@@ -134,6 +134,11 @@ def test_a_python2_notebook_gets_a_python3_kernel(tmp_path):
     assert sources(saved(tmp_path, "%pwd\nprint 1", "x = 1")) == ["%pwd\nprint(1)", "x = 1"]
 
 
+def test_one_old_cell_does_not_change_a_python3_notebooks_division(tmp_path):
+    path = saved(tmp_path, "print 1", "n = 7 / 2", language_info={"name": "python", "version": "3.8.1"})
+    assert sources(path) == ["print(1)", "n = 7 / 2"]
+
+
 def test_a_notebook_without_tensorflow_stays_byte_for_byte(tmp_path):
     path = saved(tmp_path, "print(1)")
     assert ported(path)[0].output.read_bytes() == path.read_bytes()
