@@ -110,7 +110,7 @@ class Definitions:
         found = [store for module in modules for store in self._stores.get((module, node.attr), ())]
         if node.attr in _OF_TENSORS or is_all(holder, Api, Op, Module) or node in self.facts.references:
             return found
-        if is_all(holder, Foreign) and any(kind.name and "object" not in kind.name for kind in holder):  # type: ignore[attr-defined]
+        if is_all(holder, Foreign) and any(k.name and "object" not in k.name for k in only(holder, Foreign)):
             return found
         return found + [store for store in self._stores.get(node.attr, ()) if self._may_alias(node, store)]
 

@@ -13,7 +13,7 @@ from porter.checks.subject import NativeSubject, Update
 def rebindings(subject: NativeSubject) -> Iterator[Update]:
     rebinding = ("rebind",) if subject.framework == "torch" else ("rebind", "augment")
     for update in subject.updates if not subject.is_static else ():
-        if update.how not in rebinding or not _starts_from_itself(update):
+        if update.how not in rebinding or not _starts_from_itself(subject, update):
             continue
         if update in subject.descents or (
             is_lost(subject, update) and subject.leaves(subject.former(update))
@@ -21,17 +21,20 @@ def rebindings(subject: NativeSubject) -> Iterator[Update]:
             yield update
 
 
-def _starts_from_itself(update: Update) -> bool:
+def _starts_from_itself(subject: NativeSubject, update: Update) -> bool:
     if update.how == "augment" or isinstance(update.tensor, ast.Subscript):
         return True
-    name = ast.unparse(update.tensor)
-    reads = (node for node in ast.walk(update.values[0]) if isinstance(node, (ast.Name, ast.Attribute)))
+    value = update.values[0]
+    if last_name(value) == "assign" or (isinstance(value, ast.Call) and last_name(value).endswith("_")):
+        return last_name(value) == "requires_grad_"  # the others write into the tensor, and return it
+    parts = [node for made in subject.origins.nodes(value) for node in ast.walk(made)]
     is_arithmetic = any(
         isinstance(getattr(node, "op", None), (ast.Add, ast.Sub))
         or last_name(node).startswith(("sub", "add"))
-        for node in ast.walk(update.values[0])
+        for node in parts
     )
-    return is_arithmetic and any(ast.unparse(node) == name for node in reads)
+    reads = {ast.unparse(node) for node in parts if isinstance(node, (ast.Name, ast.Attribute))}
+    return is_arithmetic and ast.unparse(update.tensor) in reads
 
 
 def is_lost(subject: NativeSubject, update: Update) -> bool:

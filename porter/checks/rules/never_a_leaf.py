@@ -52,9 +52,12 @@ def check(subject: NativeSubject) -> Iterator[Finding]:
 def _trained(subject: NativeSubject) -> dict[ast.AST, tuple[ast.AST, str]]:
     """What makes the tensors that an optimizer or a hand-written step updates."""
     found: dict[ast.AST, tuple[ast.AST, str]] = {}
-    for update in subject.descents:
-        own = {node for other in subject.descents for node in ast.walk(other.statement)}
-        found |= dict.fromkeys(subject.former(update) - own, (update.statement, _NO_GRADIENT))
+    stepped = {
+        made for update in subject.descents for v in update.values for made in subject.origins.nodes(v)
+    }
+    for update in subject.descents if subject.autograd.backwards else ():
+        owners = {made for owner in subject.gradients_in(update.values) for made in subject.makers(owner)}
+        found |= dict.fromkeys(subject.former(update) & owners - stepped, (update.statement, _NO_GRADIENT))
     for call in filter(subject.is_optimizer, subject.origins.calls):
         if subject.autograd.library_name(call):
             given = call.args[:1] if subject.framework == "torch" else []

@@ -14,6 +14,8 @@ from .native import Tensor
 
 HAS_CLOCK = False
 _COPYING: list[bool] = []
+# Not composed. The composite of add's second order corrupts memory when an operand is broadcast.
+_KERNELS_KEPT = [f"{op}_double_grad" for op in ("add", "multiply", "tanh", "sin", "cos", "pow", "sigmoid")]
 
 
 def differentiate(
@@ -46,18 +48,21 @@ def _composite_gradients() -> Iterator[None]:
     _exclude_other_composites()
     before, recording = core._is_eager_prim_enabled(), paddle.is_grad_enabled()
     core.set_prim_eager_enabled(True)
+    for name in _KERNELS_KEPT:
+        core._add_skip_comp_ops(name)
     try:
         yield
     finally:
+        for name in _KERNELS_KEPT:
+            core._remove_skip_comp_ops(name)
         core.set_prim_eager_enabled(before)
         core._set_has_grad(recording)  # a backward pass that raises leaves this as the pass set it
 
 
 @functools.cache
 def _exclude_other_composites() -> None:
-    """Several of them give wrong numbers, and that of add's second order corrupts memory."""
+    """Several of them give wrong numbers. This list has no effect while composites are off."""
     others = set(dir(paddle._C_ops)) - {"divide", "elementwise_pow", "concat", "multiply"}
-    others |= {f"{name}_double" for name in ("add", "multiply", "tanh", "sin", "cos", "pow", "sigmoid")}
     paddle.base.core._set_prim_backward_blacklist(*(f"{name}_grad" for name in others))
 
 

@@ -109,14 +109,14 @@ class RandomBrightness(RandomBrightnessSpec, ImageLayer):
     def _augment(self, images: Tensor) -> Tensor:
         low, high = self.value_range
         shift = _per_image(images, *span(self.factor)).unsqueeze(-1) * (high - low)
-        return (images + convert(shift, images.dtype)).clamp(low, high)
+        return xp.clamp(images + convert(shift, images.dtype), low, high)
 
 
 class RandomContrast(RandomContrastSpec, ImageLayer):
     def _augment(self, images: Tensor) -> Tensor:
         factor = _per_image(images if is_keras3() else images[:1], *self._contrasts()).unsqueeze(-1)
         mean = images.mean([1, 2], keepdim=True)
-        return ((images - mean) * convert(factor, images.dtype) + mean).clamp(*self.value_range)
+        return xp.clamp((images - mean) * convert(factor, images.dtype) + mean, *self.value_range)
 
 
 class _Stretch(StretchSpec, ImageLayer):
