@@ -66,6 +66,15 @@ with tf.GradientTape(persistent=True) as outer:
 print(outer.gradient(slope, w))
 show(outer.gradient(slope, x), *outer.gradient(curved, [w, x]))
 """,
+    "images_cropped_to_fit": """
+import os, tempfile
+from PIL import Image
+with tempfile.TemporaryDirectory() as folder:
+    for name, shape in (("tall", (9, 4, 3)), ("wide", (3, 10, 3))):
+        Image.fromarray(rng.randint(0, 255, shape).astype("uint8")).save(os.path.join(folder, name + ".png"))
+    show(*tf.keras.utils.image_dataset_from_directory(
+        folder, label_mode=None, image_size=(2, 3), shuffle=False, crop_to_aspect_ratio=True))
+""",
     "backend_updates": """
 K = tf.keras.backend
 v = tf.Variable([1.0, 2.0])

@@ -8,7 +8,14 @@ import numpy as np
 
 from porter.support.plain.keras.images import IMAGENET, channels_first, preprocess_array
 from porter.support.plain.keras.settings import floatx
-from porter.support.plain.keras.sources import CHANNELS, IMAGE_SUFFIXES, Folder, read_bytes, windows_dataset
+from porter.support.plain.keras.sources import (
+    CHANNELS,
+    IMAGE_SUFFIXES,
+    Folder,
+    central_crop_box,
+    read_bytes,
+    windows_dataset,
+)
 
 from ..core import array, tensor
 from ..core import primitives as P
@@ -51,11 +58,15 @@ def image_dataset_from_directory(
     subset: str | None = None,
     interpolation: str = "bilinear",
     follow_links: bool = False,
+    crop_to_aspect_ratio: bool = False,
     *,
+    smart_resize: bool = False,
     verbose: bool = True,
 ) -> Any:
     def load(path: str) -> Any:
         image = tf.io.decode_image(read_bytes(path), CHANNELS[color_mode], expand_animations=False)
+        if crop_to_aspect_ratio or smart_resize:
+            image = image[central_crop_box(tuple(image.shape), image_size)]
         return tf.image.resize(image, image_size, interpolation)
 
     split = (batch_size, shuffle, seed, validation_split, subset)

@@ -74,7 +74,7 @@ def _operands(
         dtypes = shared_dtypes(rewrite.facts.heap, values)
         if any("int" in dtype for dtype in dtypes) and not any(Python("float") in value for value in values):
             return None
-    mixed = any(map(_has_real_tensor, values)) and not all(is_all(value, Tensor) for value in values)
+    mixed = any(has(value, Tensor) for value in values) and not all(is_all(value, Tensor) for value in values)
     if mixed and isinstance(op, ast.FloorDiv) and rewrite.target == "paddle":
         return None  # beside a number, Paddle gives a tensor of rank 0 one axis
     if not (_clashes(*values) or _clashes(*values[::-1])):

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from .settings import is_keras3
+
 IMAGE_SUFFIXES = (".bmp", ".gif", ".jpeg", ".jpg", ".png")
 CHANNELS = {"grayscale": 1, "rgb": 3, "rgba": 4}
 
@@ -72,6 +74,8 @@ class Folder:
         ]
 
     def _index(self, suffixes: tuple[str, ...]) -> tuple[list[str], np.ndarray, list[Any]]:
+        if self.label_mode is None:
+            self.labels = None
         if not isinstance(self.labels, str):
             paths = self._files("", suffixes)
             labels = np.zeros(len(paths), "int32") if self.labels is None else np.array(self.labels, "int32")
@@ -115,7 +119,7 @@ class Folder:
         seed = np.random.randint(10**6) if self.seed is None else self.seed
         paths, labels, names = self._index(suffixes)
         if self.verbose:
-            classes = "" if self.labels is None else f" belonging to {len(names)} classes"
+            classes = "" if self.labels is None and is_keras3() else f" belonging to {len(names)} classes"
             print(f"Found {len(paths)} files{classes}.")
         order = np.random.RandomState(seed).permutation(len(paths)) if self.shuffle else np.arange(len(paths))
         cut = len(paths) - int((self.validation_split or 0) * len(paths))
@@ -143,3 +147,11 @@ class Folder:
 def read_bytes(path: str, max_length: int | None = None) -> bytes:
     with open(path, "rb") as file:
         return file.read(max_length)
+
+
+def central_crop_box(shape: tuple[int, ...], size: Any) -> tuple[slice, slice]:
+    """The largest central part of an image that has the aspect ratio of `size`."""
+    (height, width), (high, wide) = map(int, shape[:2]), map(int, size)
+    rows, columns = min(height, width * high // wide), min(width, height * wide // high)
+    top, left = (height - rows) // 2, (width - columns) // 2
+    return slice(top, top + rows), slice(left, left + columns)
