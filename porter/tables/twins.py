@@ -2,6 +2,10 @@
 
 from porter.tables.table import V1
 
+_RULES = (
+    *("GradientDescent", "Momentum", "Adam", "RMSProp", "Adagrad", "Adadelta", "Ftrl"),
+    *("ProximalGradientDescent", "ProximalAdagrad"),
+)
 _SAME_IN_EAGER = frozenset(
     {
         "Variable",
@@ -10,6 +14,7 @@ _SAME_IN_EAGER = frozenset(
         "sparse.SparseTensor",
         "IndexedSlices",
         "train.ExponentialMovingAverage",
+        *(f"train.{rule}Optimizer" for rule in _RULES),
     }
 )
 GRAPH_TWINS = _SAME_IN_EAGER | {

@@ -190,10 +190,7 @@ def _can_take_parameters(program: Program, maker: ast.Assign, step: _Step) -> bo
         facts.row(maker.value) and made and all(kind.definition.inherits("OptimizerLogic") for kind in made)
     ):
         return False
-    if (
-        any("v1" in kind.definition.module.name for kind in made)
-        or facts.scope_of(maker).file is not facts.scope_of(holder).file
-    ):
+    if facts.scope_of(maker).file is not facts.scope_of(holder).file:
         return False
     if holder is step.sources and not is_all(facts.value(holder), Container, Tuple):
         return False

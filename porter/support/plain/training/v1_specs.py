@@ -56,8 +56,15 @@ class V1Logic(OptimizerLogic):
 
 
 class GradientDescentSpec(V1Logic):
-    def __init__(self, learning_rate: Any, use_locking: bool = False, name: str = "GradientDescent") -> None:
-        super().__init__(learning_rate, name=name)
+    def __init__(
+        self,
+        learning_rate: Any,
+        use_locking: bool = False,
+        name: str = "GradientDescent",
+        *,
+        params: Any = None,
+    ) -> None:
+        super().__init__(learning_rate, name=name, params=params)
 
 
 class MomentumSpec(V1Logic):
@@ -70,8 +77,10 @@ class MomentumSpec(V1Logic):
         use_locking: bool = False,
         name: str = "Momentum",
         use_nesterov: bool = False,
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.momentum = momentum
         self.nesterov = use_nesterov
 
@@ -90,8 +99,10 @@ class AdamV1Spec(V1Logic):
         epsilon: Any = 1e-8,
         use_locking: bool = False,
         name: str = "Adam",
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.beta_1 = beta1
         self.beta_2 = beta2
         self.epsilon = epsilon
@@ -118,8 +129,10 @@ class RMSPropV1Spec(V1Logic):
         use_locking: bool = False,
         centered: bool = False,
         name: str = "RMSProp",
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.rho = decay
         self.momentum = momentum
         self.epsilon = epsilon
@@ -138,8 +151,10 @@ class AdagradV1Spec(V1Logic):
         initial_accumulator_value: Any = 0.1,
         use_locking: bool = False,
         name: str = "Adagrad",
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.initial_accumulator_value = initial_accumulator_value
         self.epsilon = 0.0
 
@@ -160,8 +175,10 @@ class AdadeltaV1Spec(V1Logic):
         epsilon: Any = 1e-8,
         use_locking: bool = False,
         name: str = "Adadelta",
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.rho = rho
         self.epsilon = epsilon
 
@@ -184,8 +201,9 @@ class FtrlV1Spec(V1Logic):
         *,
         l2_shrinkage_regularization_strength: Any = 0.0,
         beta: Any = None,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.learning_rate_power = learning_rate_power
         self.initial_accumulator_value = initial_accumulator_value
         self.l1_regularization_strength = l1_regularization_strength
@@ -205,8 +223,10 @@ class ProximalGradientDescentSpec(V1Logic):
         l2_regularization_strength: Any = 0.0,
         use_locking: bool = False,
         name: str = "ProximalGradientDescent",
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.l1_regularization_strength = l1_regularization_strength
         self.l2_regularization_strength = l2_regularization_strength
 
@@ -222,8 +242,10 @@ class ProximalAdagradSpec(V1Logic):
         l2_regularization_strength: Any = 0.0,
         use_locking: bool = False,
         name: str = "ProximalAdagrad",
+        *,
+        params: Any = None,
     ) -> None:
-        super().__init__(learning_rate, name=name)
+        super().__init__(learning_rate, name=name, params=params)
         self.initial_accumulator_value = initial_accumulator_value
         self.l1_regularization_strength = l1_regularization_strength
         self.l2_regularization_strength = l2_regularization_strength

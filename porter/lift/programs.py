@@ -1,0 +1,68 @@
+"""Ports a graph program through its eager form, and keeps the deferred form wherever that does not work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from porter.lift.lifting import Obstacle, lift
+from porter.lift.text import Source
+from porter.results import FilePort, Mark
+from porter.sources.dialect import Dialect
+from porter.sources.files import SourceFile, parse_source
+from porter.sources.project import Project
+from porter.tables import Table
+
+Porting = Callable[[Project, list[SourceFile], Dialect], list[FilePort]]
+
+
+def lifted_ports(
+    project: Project, files: list[SourceFile], table: Table, dialect: Dialect, port: Porting
+) -> list[FilePort] | Mark:
+    """The eager ports of one program's files, or a note on what stood in the way. `port` converts eager code."""
+    home = next((file for file in files if "tensorflow" in file.text), files[0])
+    try:
+        if any(file.notebook for file in files):
+            return _note(Obstacle(home.path, 1, "a notebook, whose cells may run in any order"))
+        lifting = lift(project, files, table, dialect.v1)
+        if lifting.obstacle:
+            return _note(lifting.obstacle)
+        eager = [_eager_file(file, lifting.sources[file.path]) for file in files]
+        changed = Project(project.root, project.files | {file.path: file for file in eager})
+        ports = port(changed, eager, replace(dialect, graph=False))
+        ports = [
+            _traced_back(made, file, lifting.sources[file.path], dialect) for made, file in zip(ports, files)
+        ]
+    except Exception as error:  # the deferred form is always there to fall back on
+        return _note(Obstacle(home.path, 1, f"a failure in porter ({type(error).__name__}: {error})"))
+    for mark in (mark for made in ports for mark in made.todos):
+        return _note(Obstacle(mark.path, mark.line, f"`{mark.name}`, which is not ported as eager code"))
+    return ports
+
+
+def _eager_file(file: SourceFile, source: Source) -> SourceFile:
+    if source.text.strip() == file.text.strip():
+        return file
+    parsed = parse_source(source.text, file.path, file.encoding)
+    compile(parsed.tree, str(file.path), "exec", dont_inherit=True)
+    return replace(parsed, text=source.text, python2=file.python2)
+
+
+def _traced_back(port: FilePort, file: SourceFile, source: Source, dialect: Dialect) -> FilePort:
+    def origin(line: int) -> int:
+        return source.origins[min(line, len(source.origins)) - 1]
+
+    return replace(
+        port,
+        original=file.text,
+        dialect=dialect,
+        lifted=True,
+        marks=[replace(mark, line=origin(mark.line), column=1) for mark in port.marks],
+        source_map={line: origin(eager) for line, eager in port.source_map.items()},
+    )
+
+
+def _note(obstacle: Obstacle) -> Mark:
+    message = f"The graph stays deferred, and is not lifted to eager code, because of {obstacle.construct}."
+    return Mark(Path(obstacle.path), obstacle.line, 1, "note", "lifting", message)
