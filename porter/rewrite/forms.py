@@ -20,6 +20,8 @@ class _Unfit(Exception):
 def native_form(rewrite: Rewrite, row: Row, binding: Binding) -> ast.expr | None:
     if binding.unpacks or binding.extra or row.signature is None:
         return None
+    if row.support and rewrite.facts.dialect.graph and _takes_layer_weight(rewrite, binding):
+        return None
     for form in row.native:
         if rewrite.target in form.code:
             try:
@@ -27,6 +29,12 @@ def native_form(rewrite: Rewrite, row: Row, binding: Binding) -> ast.expr | None
             except _Unfit:
                 continue
     return None
+
+
+def _takes_layer_weight(rewrite: Rewrite, binding: Binding) -> bool:
+    """A Keras layer's weight is no node, so an operator on it would run while the graph is built."""
+    kinds = (kind for value in binding.named.values() if is_source(value) for kind in rewrite.value(value))
+    return any(isinstance(kind, Tensor) and kind.variable and kind.frozen for kind in kinds)
 
 
 def _is_default(argument: ast.expr, parameter: Parameter | None) -> bool:

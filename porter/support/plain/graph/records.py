@@ -12,6 +12,7 @@ import numpy as np
 
 from .backend import Backend
 from .graphs import Graph, get_default_graph
+from .state import LOCAL
 
 SERIALS = itertools.count()
 _OWN_MODULES = (__name__.partition(".plain.")[0].removesuffix(".support") + ".", "contextlib")
@@ -112,6 +113,10 @@ class Record:
         if isinstance(item, Record):
             self.inputs.append(item)
             return Slot(len(self.inputs) - 1)
+        if self.graph.adopted and not LOCAL.running and not getattr(item, "is_leaf", True):
+            raise NotImplementedError(
+                "an operator on a Keras weight ran outside the graph: use tf.identity(weight)"
+            )
         # The caller may change its array before the run.
         return item.copy() if isinstance(item, np.ndarray) else item
 
