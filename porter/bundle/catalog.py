@@ -88,6 +88,7 @@ class Definition:
                 found = [entry for entry in found if entry not in inherited] + inherited
         return found
 
+    @functools.cache  # noqa: B019
     def inherits(self, *names: str) -> bool:
         return any(
             entry.name in names
@@ -105,6 +106,7 @@ class Definition:
         return found
 
     @property
+    @functools.cache  # noqa: B019
     def is_open(self) -> bool:
         """Whether objects of this class may have members that the support code does not show."""
         for entry in self.lineage():

@@ -28,6 +28,7 @@ class PortRecord:
     keras: list[int]
     lines: list[list[int]]  # runs of the source map: first line of the port, of the source, and length
     numpy: bool = False  # whether the port itself imports it
+    optional: list[str] = field(default_factory=list)  # libraries for the kinds of file that it names
 
     @property
     def support(self) -> set[SupportName]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from porter.bundle.installing import Installation
 from porter.bundle.manifest import FILE_NAME, Manifest, PortRecord, runs_of
-from porter.bundle.requirements import requirements_of
+from porter.bundle.requirements import optional_libraries, requirements_of
 from porter.bundle.trimming import Selection
 from porter.errors import PorterError
 from porter.results import Conversion, FilePort, Mark
@@ -144,6 +145,7 @@ class Output:
             list(file.dialect.keras),
             runs_of(file.source_map),
             bool(re.search(r"(?m)^\s*(import|from) numpy\b", file.code)),
+            optional_libraries(file.code),
         )
 
     def _plan_port(
@@ -250,4 +252,11 @@ def _selection_for(ports: Iterable[PortRecord]) -> Selection:
 
 
 def _reads(port: PortRecord, version: str) -> bool:
-    return version in _selection_for([port]).names.get("plain.dialect", ())
+    return version in _versions_read(port.target, frozenset(port.support))
+
+
+@functools.lru_cache(256)
+def _versions_read(target: str, needs: frozenset[SupportName]) -> set[str]:
+    selection = Selection()
+    selection.add(target, needs)
+    return selection.names.get("plain.dialect", set())

@@ -98,6 +98,10 @@ def _pyproject(text: str, wanted: list[str]) -> str:
     return str(tomlkit.dumps(document))
 
 
+def _assigned(node: ast.Assign | ast.AugAssign | ast.AnnAssign) -> str:
+    return ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
+
+
 def rewrite_setup_script(text: str, wanted: list[str]) -> str:
     """Change the requirements that are spelled out in a `*require*` argument, or in a name that one uses."""
     nodes = list(ast.walk(ast.parse(text)))
@@ -106,9 +110,7 @@ def rewrite_setup_script(text: str, wanted: list[str]) -> str:
     appends = [n for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Attribute)]
     for holder in holders:  # grows
         names = {node.id for node in ast.walk(holder) if isinstance(node, ast.Name)}
-        found = [
-            a.value for a in assignments if ast.unparse(getattr(a, "target", None) or a.targets[0]) in names
-        ]  # type: ignore[union-attr]
+        found = [node.value for node in assignments if _assigned(node) in names]
         found += [argument for c in appends if ast.unparse(c.func.value) in names for argument in c.args]  # type: ignore[attr-defined]
         holders += [value for value in found if value and value not in holders]
     inside = [node for holder in holders for node in ast.walk(holder)]

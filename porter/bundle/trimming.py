@@ -25,6 +25,7 @@ class Selection:
     names: dict[str, set[str]] = field(default_factory=dict)
     exports: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
     packages: set[str] = field(default_factory=set)  # third-party imports
+    loaded: set[str] = field(default_factory=set)  # those of them at the top of a module
     _reached: set[tuple[SupportModule, str]] = field(default_factory=set)
 
     def add(self, target: str, needs: Iterable[SupportName]) -> None:
@@ -60,6 +61,8 @@ class Selection:
                         pending += self._used_by(module, statement)
             elif imported:
                 shipped.add(name)
+                if not (imported.local or imported.for_types):
+                    self.loaded.add(imported.module.partition(".")[0])
                 # What only annotations name is not shipped for their sake.
                 typing = [(module, "TYPE_CHECKING")]
                 pending += typing if imported.for_types else self._behind(module, imported, attribute)

@@ -110,3 +110,10 @@ def test_a_linear_regression_gets_tens_of_lines(target, tree):
     tree({"linear.py": LINEAR_REGRESSION + "def show(value):\n    print(value.numpy())\n"})
     porter.convert("linear.py", target)
     assert sum(len(path.read_text().splitlines()) for path in Path("port_support").rglob("*.py")) < 100
+
+
+def test_a_library_for_files_is_required_only_by_a_port_that_uses_them(tree):
+    code = "import tensorflow as tf\nmodel = tf.keras.Sequential([tf.keras.layers.Dense(1)])\n"
+    tree({"plain.py": code + "model.summary()\n", "saving.py": code + "model.save_weights('w.h5')\n"})
+    assert porter.convert("plain.py", "torch", write=False).requirements == ["numpy", "torch>=2.13"]
+    assert "h5py" in porter.convert("saving.py", "torch", write=False).requirements
