@@ -243,8 +243,7 @@ def _variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: A
     initial = initial - makers | calls.call(frame, site, makers, Arguments())
     dtype = given.get("dtype", NONE)
     dtypes = named_dtypes(dtype) | (shared_dtypes(frame.heap, [initial]) if dtype & NONE else set())
-    traced = site if frame.facts.traces_flows else None
-    made = Tensor(variable=True, node=frame.facts.dialect.graph, site=traced)
+    made = Tensor(variable=True, node=frame.facts.dialect.graph)
     return frozenset(replace(made, dtype=d, frozen="trainable" in given or "float" not in d) for d in dtypes)
 
 

@@ -52,19 +52,20 @@ def _observed(frame: Frame, node: ast.expr, value: Value) -> Value:
     if not seen or not (has(value, Unknown) or met or any(not tensor.dtype for tensor in tensors)):
         return value
     frame.facts.assumed[node] = seen
-    flags = {flag: any(getattr(tensor, flag) for tensor in tensors) for flag in ("view", "gradient", "history")}
+    flags = {
+        flag: any(getattr(tensor, flag) for tensor in tensors) for flag in ("view", "gradient", "history")
+    }
     flags |= {"gradient": True, "history": True} if has(value, Unknown) else {}
-    site = node if frame.facts.traces_flows else None
-    if site:
-        frame.facts.flows.setdefault(site, set()).update(t.site for t in tensors if t.site and t.site is not site)
-    return frozenset(replace(k, site=site, **flags) if isinstance(k, Tensor) else k for k in seen)
+    return frozenset(replace(k, **flags) if isinstance(k, Tensor) else k for k in seen)
 
 
 def _beside_tensor(frame: Frame, node: ast.expr) -> bool:
     parent = frame.facts.parents[node]
     sides = (parent.left, parent.right) if isinstance(parent, ast.BinOp) else ()
     seen = (frame.facts.observed.get((frame.scope.file.path, *span_of(side)), NOTHING) for side in sides)
-    return any(has(value, Tensor) for value in (*seen, *(frame.facts.values.get(side, NOTHING) for side in sides)))
+    return any(
+        has(value, Tensor) for value in (*seen, *(frame.facts.values.get(side, NOTHING) for side in sides))
+    )
 
 
 def _constant(frame: Frame, node: ast.Constant) -> Value:

@@ -39,7 +39,6 @@ class Facts:
     table: Table
     catalog: Catalog
     dialect: Dialect
-    traces_flows: bool = False
     heap: Heap = field(default_factory=Heap)
     modules: dict[Path, Scope] = field(default_factory=dict)
     scopes: dict[ast.AST, Scope] = field(default_factory=dict)  # by defining node
@@ -56,7 +55,6 @@ class Facts:
     traced: set[Scope] = field(default_factory=set)  # given to tf.function
     taped: set[ast.AST] = field(default_factory=set)  # `with` blocks that may run inside a tape
     entries: dict[ast.AST, dict[str, Value]] = field(default_factory=dict)  # locals on entering a tape
-    flows: dict[ast.AST, set[ast.AST]] = field(default_factory=dict)  # site -> sites it is computed from
     observed: Observations = field(default_factory=dict)
     assumed: dict[ast.AST, Value] = field(default_factory=dict)  # where an observation was used
     has_nodes: bool = False

@@ -39,11 +39,10 @@ def analyse(
     table: Table,
     dialect: Dialect,
     target: str = "torch",
-    trace_flows: bool = False,
     observed: Observations | None = None,
 ) -> Facts:
-    """Analyse `files`, which imports connect. With `trace_flows`, also record what is computed from what."""
-    facts = Facts(project, table, catalog_for(target), dialect, trace_flows, observed=observed or {})
+    """Analyse `files`, which imports connect."""
+    facts = Facts(project, table, catalog_for(target), dialect, observed=observed or {})
     for file in files:
         facts.modules[file.path] = module = read_scopes(file, facts.parents)
         facts.scopes |= {scope.node: scope for scope in module.walk()}

@@ -74,9 +74,6 @@ class Frame:
         nest |= any(isinstance(k, SupportObject) and k.definition.name == "SparseTensor" for k in leaves)
         node |= self.facts.dialect.graph or any(t.node for t in tensors)
         self.facts.has_nodes |= node
-        traced = site if self.facts.traces_flows else None
-        if traced and gradient:
-            self.facts.flows.setdefault(site, set()).update(t.site for t in tensors if t.site)
         return frozenset(
             Tensor(
                 dtype,
@@ -85,7 +82,6 @@ class Frame:
                 node=node,
                 view=view and not node,
                 scalar=scalar,
-                site=traced,
             )
             for dtype in dtypes
         )

@@ -64,7 +64,6 @@ class Tensor(Kind):
     scalar: bool = False  # proved to be of rank 0
     frozen: bool = False  # a variable that may not be trainable
     gradient: bool = False  # straight from a tape, so that it may stand for IndexedSlices
-    site: ast.AST | None = None  # the expression that made it, when flows are traced
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field, replace
 
-from porter.analysis import calls, classes, functions
+from porter.analysis import calls, classes, functions, keras_layers
 from porter.analysis.frame import Arguments, Frame
 from porter.analysis.kinds import (
     BOOL,
@@ -97,8 +97,7 @@ class Reading:
         if name == "Node" or (found and found.inherits("Node")):
             return self.tensor(nest=True, node=True)
         if name == "Variable":
-            site = self.site if self.frame.facts.traces_flows else None
-            return one(Tensor(variable=True, frozen=True, node=self.frame.facts.dialect.graph, site=site))
+            return one(Tensor(variable=True, frozen=True, node=self.frame.facts.dialect.graph))
         return one(SupportObject(found)) if found and isinstance(found.node, ast.ClassDef) else UNKNOWN
 
     def _instance(self, kind: Kind) -> Value:
@@ -125,6 +124,8 @@ def _is_module(frame: Frame, kind: Kind | None) -> bool:
 
 def member_value(frame: Frame, site: ast.AST, definition: Definition, name: str, receiver: Kind) -> Value:
     """Read a member of a support class. Return nothing if it has no such member."""
+    if isinstance(receiver, SupportObject) and (held := keras_layers.weight(frame, site, definition, name)):
+        return held
     members = definition.members()
     member = members.get(name) or (members.get("forward") if name == "call" else None)
     if member is None:
@@ -158,6 +159,10 @@ def call_method(frame: Frame, site: ast.AST, method: SupportMethod, arguments: A
         frame, site, module, method.receiver, arguments.every(), _is_module(frame, method.receiver)
     )
     result = reading.value(node.returns)
+    plain = len(arguments.positional) < 3 and not (arguments.starred or arguments.double_starred)
+    if node.name == "add_weight" and plain and "dtype" not in arguments.keywords:
+        dtype = keras_layers.weight_dtype(frame)
+        return frozenset(replace(k, dtype=dtype) if isinstance(k, Tensor) else k for k in result)
     if node.name == "__call__" and method.member.owner.inherits("Loss", "LossLogic"):
         reduced = not any("eduction" in module.file.text for module in frame.facts.modules.values())
         return frozenset(
@@ -174,6 +179,7 @@ def call_support(
         _run_callbacks(frame, site, definition.module, signature, arguments)
     reading = Reading(frame, site, definition.module, None, arguments.every(), gradient=gradient)
     if isinstance(definition.node, ast.ClassDef):
+        keras_layers.note_functions(frame, definition, arguments)
         made = reading.value(ast.Name(definition.name))
         return frozenset(replace(k, exact=True) if isinstance(k, SupportObject) else k for k in made)
     return reading.value(getattr(definition.node, "returns", None))
@@ -284,6 +290,8 @@ def call_layer(frame: Frame, site: ast.AST, kind: Instance | SupportObject, argu
     if not first and not arguments.every():
         return reading.tensor(nest=True)
     found = reading.tensor(nest=not single) if first or arguments.keywords else NOTHING
+    dtype = keras_layers.output_dtype(frame, kind, first)
+    found = frozenset(replace(tensor, dtype=dtype) for tensor in only(found, Tensor))
     return found | _real(found) if symbolic and any(not t.node for t in tensors) else found
 
 

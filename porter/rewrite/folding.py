@@ -39,6 +39,8 @@ def folded(file: SourceFile, edits: Edits) -> tuple[str, list[str]]:
         opening = b"@" if decorators else b""
         if data[line:start].strip() or data.startswith(b"elif", start) or not data.startswith(opening, start):
             continue
+        if data[end : end + 80].lstrip(b" \t").startswith(b";"):
+            continue  # the renderer splits a line of several statements, and needs each of them
         parts += (data[done:start], f"{_STAND_IN}{len(hidden)}".encode())
         hidden.append(data[start:end].decode(errors="surrogatepass"))
         done = end

@@ -422,6 +422,17 @@ for _ in range(2):
     w.assign_sub(0.1 * outer.gradient(loss, w))
     show(w)
 """,
+    "penalty_with_an_update_pending": """
+a, b = tf.Variable(rng.randn(2, 2).astype("f")), tf.Variable(rng.randn(2, 1).astype("f"))
+with tf.GradientTape() as first, tf.GradientTape() as second:
+    x = tf.tanh(a)
+    with tf.GradientTape() as inner:
+        inner.watch(x)
+        y = tf.reshape(tf.nn.leaky_relu(x @ b + 1), [-1])
+    loss = tf.reduce_mean(tf.norm(inner.gradient(y, x), axis=1) * y)
+a.assign_sub(first.gradient(loss, a))
+show(a, second.gradient(loss, b))
+""",
     "source_is_not_watched": """
 w = tf.Variable(2.0)
 with tf.GradientTape() as tape:

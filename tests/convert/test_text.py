@@ -137,7 +137,7 @@ def test_line_breaks_in_a_call_stay():
 
 def test_statements_on_one_line(target):
     code = "import tensorflow as tf; import os\nw = tf.Variable(1.0); w.assign_add(w); n = 2\nif n: w.assign(w * n)\n"
-    assert live.port_output(code + "print(float(w), os.sep)", target) == "4.0 /\n"
+    assert live.port_output(code + "m = 1; print(float(w), os.sep)", target) == "4.0 /\n"
 
 
 def test_the_source_map_follows_statements():

@@ -120,6 +120,8 @@ def confined(
 
 def _memory_of(value: Tensor) -> Tensor:
     """Copy the memory behind a tensor: Paddle reads a saved copy with the original's strides and offset."""
+    if not value._is_initialized():  # an op that needs only the shape saves no memory, yet wants some back
+        return paddle.zeros(value.shape, value.dtype)
     if 0 in value.shape or (value.is_contiguous() and not value.offset):
         return value.detach().clone()
     reach = sum((size - 1) * max(stride, 0) for size, stride in zip(value.shape, value.strides))
