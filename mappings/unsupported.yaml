@@ -117,3 +117,17 @@ efficientnet.*:
 keras_bert.*:
   aliases: [keras_layer_normalization.*, keras_multi_head.*, keras_pos_embd.*, keras_self_attention.*, tensorpack.*]
   unsupported: This package runs on TensorFlow. Copy its source into the project, and convert it with the rest.
+
+tf.make_tensor_proto:
+  aliases: [tf.make_ndarray]
+  unsupported: TensorProto is TensorFlow's wire format. Pass numpy arrays, or use the serving client's own format.
+
+tf.variable_creator_scope:
+  unsupported: Variables are not made through hooks in a port. Change them after they are made.
+
+tf.compat.v1.wrap_function:
+  unsupported: Run the graph code in a Session, which is ported, or rewrite it as an eager function.
+
+tf.test.compute_gradient:
+  aliases: [tf.compat.v1.test.compute_gradient_error]
+  unsupported: Use torch.autograd.gradcheck, or compare with finite differences by hand.

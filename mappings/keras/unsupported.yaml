@@ -68,3 +68,19 @@ tf.keras.backend.ctc_decode:
 tf.keras.ops.*:
   unsupported: >-
     This function of keras.ops is not ported. Use TensorFlow's op of the same meaning, or the target's.
+
+tf.keras.layers.Sequential:
+  unsupported: Keras has no such name, so this line fails there too. Write keras.Sequential.
+
+tf.keras.backend.normalize_batch_in_training:
+  unsupported: It is not ported. Use tf.nn.moments and tf.nn.batch_normalization.
+
+tf.keras.backend.conv2d_transpose:
+  aliases: [tf.keras.backend.separable_conv2d]
+  unsupported: It is not ported. Use the function of the same name in tf.nn, with the padding in capitals.
+
+tf.keras.backend.print_tensor:
+  unsupported: It is not ported. Call tf.print, and go on with the tensor itself.
+
+tf.keras.utils.get_source_inputs:
+  unsupported: It is not ported. Keep the Input that the tensor came from, and pass that to Model.
