@@ -6,7 +6,13 @@ tf.keras.activations.linear:
   tested_in: tests/keras/test_weight_options.py
 
 tf.keras.activations.relu:
+  signature: "x: tensor, alpha=0.0, max_value=None, threshold=0.0, negative_slope=0.0"
   returns: like(x)
+  native:
+    - when: is_float(x)
+      both: F.relu(x)
+    - when: is_tensor(x)
+      torch: F.relu(x)
   support: keras.activations.relu as relu_activation
   tested_in: tests/keras/test_functions.py
 

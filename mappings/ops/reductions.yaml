@@ -14,6 +14,8 @@ tf.math.reduce_sum:
       paddle: paddle.sum(input_tensor, axis=axis, keepdim=keepdims)
     - when: is_int32(input_tensor) and axis is None and not keepdims
       torch: torch.sum(input_tensor, dtype=torch.int32)
+    - when: is_tensor(input_tensor) and (is_index(axis) or is_sequence(axis))
+      torch: torch.sum(input_tensor, dim=axis, keepdim=keepdims, dtype=input_tensor.dtype)
   support: reductions.reduce_sum
   samples:
     - tf.reduce_sum(real(2, 3)), tf.reduce_sum(real(2, 3, 4), axis=-1), tf.reduce_sum(real(2, 3, 4), [0, 2], keepdims=True)

@@ -26,6 +26,8 @@ from porter.analysis.kinds import (
 from porter.rewrite.code import call, is_simple
 from porter.rewrite.context import Rewrite
 
+_KERAS_SETTINGS: dict[str, str | float] = {"floatx": "float32", "epsilon": 1e-7}
+
 
 def is_tensor(rewrite: Rewrite, node: ast.AST) -> bool:
     return is_all(rewrite.value(node), Tensor)
@@ -77,8 +79,18 @@ def as_dtype(rewrite: Rewrite, node: ast.expr) -> ast.expr:
     return dtype_code(rewrite, name) if name else rewrite.ps("dtypes.as_dtype", node)
 
 
+def fixed_setting(rewrite: Rewrite, node: ast.expr) -> str | float | None:
+    """What `floatx()` or `epsilon()` gives, if the program never sets it."""
+    row = rewrite.facts.row(node) if isinstance(node, ast.Call) else None
+    name = row.name.removeprefix("tf.keras.backend.") if row else ""
+    value = _KERAS_SETTINGS.get(name)
+    return None if value is None or rewrite.program.uses(f"set_{name}") else value
+
+
 def named_dtype(rewrite: Rewrite, node: ast.expr) -> str | None:
     """The dtype that a literal such as "float32" or np.float32 names."""
+    if isinstance(setting := fixed_setting(rewrite, node), str):
+        return setting
     written = isinstance(node, ast.Constant) or (isinstance(node, ast.Attribute) and node.attr in DTYPES)
     return exact_dtype(named_dtypes(rewrite.value(node))) if written else None
 

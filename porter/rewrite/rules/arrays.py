@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 
 from porter.analysis.kinds import (
+    NONE,
     Array,
     Foreign,
     Function,
@@ -70,7 +71,7 @@ def numpy_method(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     if getattr(node.func, "attr", "") != "numpy" or node.args or node.keywords or rewrite.facts.dialect.graph:
         return None
     receiver = node.func.value  # type: ignore[attr-defined]
-    kinds = rewrite.value(receiver)
+    kinds = rewrite.value(receiver) - NONE or NONE
     if not all(isinstance(kind, Tensor) and "bfloat" not in kind.dtype for kind in kinds):
         return _through_support(rewrite, receiver)
     typed = all(tensor.dtype for tensor in only(kinds, Tensor))
