@@ -116,6 +116,10 @@ class Rewrite:
     def note(self, node: ast.AST, name: str, message: str) -> None:
         self._mark("note", node, name, message)
 
+    def remark(self, node: Any, name: str, message: str) -> None:
+        """A note for the report only: the port is right as it stands, and gets no comment."""
+        self.marks.append(Mark(self.file.path, node.lineno, node.col_offset + 1, "note", name, message))
+
     def unported(self, node: ast.AST, name: str, message: str) -> ast.expr:
         """Mark a spot, and return a placeholder that raises when it is used."""
         self.todo(node, name, message)

@@ -20,4 +20,5 @@ class Edits:
     layouts: dict[ast.AST, ast.Call] = field(
         default_factory=dict
     )  # new call -> the call whose lines it keeps
+    spread: set[ast.AST] = field(default_factory=set)  # new calls that get a line for each argument
     touched: set[ast.AST] = field(default_factory=set)  # statements with a change somewhere inside

@@ -200,9 +200,27 @@ class _Renderer:
                         [cst.WithItem(render(item.context_expr, Binds.TEST)) for item in node.items], body
                     )
                 ]
+            case ast.Return(ast.expr() as value):
+                small = cst.Return(render(value, Binds.ANY))
+            case ast.For() | ast.ClassDef() | ast.FunctionDef():
+                return [self._new_compound(node, origin)]
             case _:
                 return [cst.parse_statement(ast.unparse(node))]
         return [cst.SimpleStatementLine([small])]
+
+    def _new_compound(self, node: ast.For | ast.ClassDef | ast.FunctionDef, origin: ast.stmt | None) -> Any:
+        render = self.expressions.part
+        lines = [line for inner in node.body for line in self._new(inner, origin)]
+        if isinstance(node, ast.For):
+            target, items = render(node.target, Binds.ANY), render(node.iter, Binds.ANY)
+            return cst.For(target, items, cst.IndentedBlock(lines))
+        if isinstance(node, ast.FunctionDef):
+            parameters = cst.Parameters([cst.Param(cst.Name(a.arg)) for a in node.args.args])
+            return cst.FunctionDef(cst.Name(node.name), parameters, cst.IndentedBlock(lines))
+        blank = [cst.EmptyLine(indent=False)]
+        lines[1:] = [line.with_changes(leading_lines=blank) for line in lines[1:]]
+        bases = [cst.Arg(render(base, Binds.TEST)) for base in node.bases]
+        return cst.ClassDef(cst.Name(node.name), cst.IndentedBlock(lines, footer=blank), bases)
 
     def _edited(self, node: ast.stmt) -> Any:
         """Render a statement that stays, with the edits inside it."""

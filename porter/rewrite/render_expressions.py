@@ -175,6 +175,8 @@ class ExpressionRenderer:
             named = {"keyword": cst.Name(keyword), "equal": _EQUALS} if keyword else {}
             args.append(cst.Arg(made, star=star, **named))  # type: ignore[arg-type]
         made = cst.Call(self.part(node.func, Binds.ATOM), args)
+        if node in self.edits.spread:
+            return _spread(made)
         original = self.edits.layouts.get(node)
         if original in self.twins and original.lineno != original.end_lineno and args:
             return self._laid_out(made, [value for value, _, _ in given], original)
@@ -206,6 +208,13 @@ class ExpressionRenderer:
             )
         opening = twin.whitespace_before_args
         return made.with_changes(args=args, whitespace_before_args=opening if _breaks(opening) else _TIGHT)
+
+
+def _spread(made: cst.Call) -> cst.Call:
+    inner = cst.ParenthesizedWhitespace(indent=True, last_line=cst.SimpleWhitespace("    "))
+    spaces = [*[inner] * (len(made.args) - 1), cst.ParenthesizedWhitespace(indent=True)]
+    args = [arg.with_changes(comma=cst.Comma(whitespace_after=s)) for arg, s in zip(made.args, spaces)]
+    return made.with_changes(args=args, whitespace_before_args=inner)
 
 
 def _needless_parentheses(node: Any) -> bool:

@@ -33,9 +33,12 @@ class Draws:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self.counts: Counter[tuple[str, int]] = Counter()
+        self.skipped: set[tuple[Any, ...]] = set()  # where the target's layers drew for themselves
 
     def next(self, name: str, shape: Sequence[int], parameters: Sequence[Any]) -> tuple[Any, np.ndarray]:
         family, size = FAMILIES[name], int(np.prod(shape))
+        while ("draw", family, size, self.counts[family, size]) in self.skipped:
+            self.counts[family, size] += 1
         number = self.counts[family, size]
         self.counts[family, size] += 1
         stream = np.random.RandomState([self._seed, list(FAMILIES).index(family), size, number])

@@ -36,6 +36,7 @@ class Recorder(Watcher):
         self.variables: dict[int, _Followed] = {}
         self._recent: Counter[Any] = Counter()
         self._awaited: dict[int, list[_Followed]] = {}  # by the statement at whose end they are saved
+        self._initial_draws: list[tuple[Any, ...]] = []  # made for the Keras weight that comes next
         self._fresh_gradient = False
 
     def _stamp(self, place: Any) -> dict[str, Any]:
@@ -69,9 +70,9 @@ class Recorder(Watcher):
         if array is not None and array.dtype.kind != "S":
             followed = self.variables[id(variable)] = _Followed(variable, len(self.variables))
             name = getattr(variable, "name", "")
-            self._write(
-                ("variable", followed.number, 0), self.place(), array, anchor=self.anchor(), name=name
-            )
+            draws, self._initial_draws = self._initial_draws, []
+            key = ("variable", followed.number, 0)
+            self._write(key, self.place(), array, anchor=self.anchor(), name=name, draws=draws)
 
     def written(self, variable: Any) -> None:
         followed = self.variables.get(id(variable))
@@ -161,6 +162,8 @@ class Recorder(Watcher):
                 self._write(("optimizer", number), place, settings=settings, name=type(optimizer).__name__)
 
     def drew(self, key: tuple[Any, ...], name: str, parameters: list[float]) -> None:
+        if any(frame.f_code.co_name == "add_weight" for frame in self._library_frames()):
+            self._initial_draws.append(key)
         if self.wants((key[:3], "")):
             self._write(key, self.place(), name=name, parameters=parameters, anchor=self.anchor())
 

@@ -1,0 +1,1 @@
+"""Finds the Keras models that the target's own modules can stand for."""
