@@ -47,7 +47,7 @@ def convert(
     trace: bool = False,
     entry: PathLike | None = None,
     compile: bool = False,
-    lift: bool = False,
+    lift: bool = True,
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Conversion:
@@ -105,7 +105,7 @@ def convert_source(
     mappings: Sequence[PathLike] = (),
     tf: str | None = None,
     keras: str | None = None,
-    lift: bool = False,
+    lift: bool = True,
 ) -> FilePort:
     """Port the text of one module. Nothing is written, so the port's `port_support` is not either."""
     path = Path("<source>", "main.py")

@@ -45,6 +45,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--trace", is_flag=True, help="RUN the program on the reference, to learn its values' kinds.")
 @click.option("--entry", type=_PATH, metavar="FILE", help="The script that --trace runs. [default: main.py]")
 @click.option("--compile", "compiled", is_flag=True, help="Turn tf.function into the target's compiler.")
+@click.option("--no-lift", is_flag=True, help="Keep a TensorFlow 1 graph deferred, with its Session.")
 def command(
     source: Path,
     target: str | None,
@@ -63,6 +64,7 @@ def command(
     trace: bool,
     entry: Path | None,
     compiled: bool,
+    no_lift: bool,
 ) -> None:
     """Port a TensorFlow file or folder. Nothing in it is run, unless you give --trace."""
     for path in filter(None, (json_path, report)):
@@ -86,6 +88,7 @@ def command(
             trace=trace,
             entry=entry,
             compile=compiled,
+            lift=not no_lift,
             jobs=jobs or usable_cores(),
             progress=progress,
         )

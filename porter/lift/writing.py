@@ -295,7 +295,7 @@ class Writer:
         if any(value.kind is not Kind.UPDATE for value in leaves(entry.result)) or isinstance(
             entry.result, (list, tuple, dict)
         ):
-            body.append(self._tag(home, entry.site) + "return " + self._returned(entry.result, entry, True))
+            body.append("return " + self._returned(entry.result, entry, True))
         listed = [
             self.local(v.key) + (f"={default_of(index, v)!r}" if has_default(index, v) else "")
             for v in entry.parameters

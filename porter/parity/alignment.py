@@ -19,6 +19,9 @@ class Slot:
     source: Statement
     port: Statement
     name: str
+    places: tuple[
+        tuple[Statement, str], ...
+    ] = ()  # in a lifted port, each statement and name that stand for it
 
 
 @dataclass
@@ -27,6 +30,8 @@ class Alignment:
     port: list[Statement] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
     pairs: dict[Statement, Statement] = field(default_factory=dict)  # from source to port
+    is_lifted: bool = False
+    moved: set[Statement] = field(default_factory=set)  # those of the functions that lifting wrote
 
     def add(
         self, source: list[Statement], port: list[Statement], source_line: Callable[[int], int | None] | None
@@ -73,11 +78,13 @@ class Alignment:
             }
         slots = defaultdict(list)
         for number, slot in enumerate(self.slots):
-            slots[slot.port if is_port else slot.source].append((slot.name, number))
+            own = [(slot.port if is_port else slot.source, slot.name)]
+            for statement, name in slot.places if is_port and slot.places else own:
+                slots[statement].append((name, number))
         table = defaultdict(list)
         for number, s in enumerate(self.port if is_port else self.source):
             place = {"id": number, "line": s.line, "column": s.column, "end": s.end}
-            habits = {"writes": s.may_write, "once": s.in_schedule}
+            habits = {"writes": s.may_write, "once": s.in_schedule, "moved": s in self.moved}
             table[s.path].append({**place, **habits, "slots": slots[s], "anchor": anchors.get(s)})
         return table
 

@@ -59,7 +59,7 @@ def parity(
             pairing = programs.with_conversion(program, source, to, folder, tf, keras)
         else:
             dialect = detect_dialect(program.files[program.entry].path, tf, keras)
-            pairing = programs.paired(program, *programs.find_port(program, Path(port), to), dialect)
+            pairing = programs.with_port(program, Path(port), to, folder, dialect, tf, keras)
         return compare(pairing, settings, folder, waiting, progress).result(str(source))
 
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from porter.errors import PorterError
 from porter.parity.alignment import Alignment
+from porter.parity.lifted import align, carried_map
 from porter.parity.statements import statements_of
 from porter.sources.dialect import Dialect, read_pins
 from porter.sources.files import SUFFIXES, SourceFile, parse_source, read_source
@@ -41,6 +43,7 @@ class Pairing:
     alignment: Alignment
     dialect: Dialect
     converted: bool
+    maps: dict[str, dict[int, int]] = field(default_factory=dict)  # each converted file's source map
 
 
 def find_source(source: Path, entry: str | None) -> Program:
@@ -170,7 +173,33 @@ def with_conversion(
         {name: name for name in files},
         ports[source.entry].dialect,
         maps,
+        lifted={name for name, file in ports.items() if file.lifted},
     )
+
+
+def with_port(
+    source: Program,
+    port: Path,
+    target: str,
+    folder: Path,
+    dialect: Dialect,
+    tf: str | None,
+    keras: str | None,
+) -> Pairing:
+    """Pair an edited or hand-written port. One that was lifted is aligned through a fresh conversion."""
+    found, names = find_port(source, port, target)
+    is_deferred = any(".graph import" in file.text for file in found.files.values())
+    if dialect.graph and not is_deferred:
+        with contextlib.suppress(PorterError):
+            fresh = with_conversion(source, port, target, folder, tf, keras)
+            maps = {
+                name: carried_map(fresh.port.files[name].text, found.files[own].text, fresh.maps[name])
+                for name, own in names.items()
+            }
+            if fresh.alignment.is_lifted and None not in maps.values():
+                pairing = paired(source, found, names, dialect, maps, lifted=names)  # type: ignore[arg-type]
+                return dataclasses.replace(pairing, converted=False)
+    return paired(source, found, names, dialect)
 
 
 def paired(
@@ -180,6 +209,7 @@ def paired(
     dialect: Dialect,
     maps: dict[str, dict[int, int]] | None = None,
     renamed: dict[str, str] | None = None,
+    lifted: Collection[str] = (),
 ) -> Pairing:
     """`maps` has each converted file's source map, and `renamed` the source's name of a port's function."""
     alignment = Alignment()
@@ -194,5 +224,8 @@ def paired(
         for statement in theirs:
             for new, old in (renamed or {}).items():
                 statement.function = re.sub(rf"^\.{re.escape(new)}\b", f".{old}", statement.function)
-        alignment.add(ours, theirs, source_line)
-    return Pairing(source, port, names, alignment, dialect, converted=maps is not None)
+        if name in lifted and source_line:
+            align(alignment, ours, theirs, source_line)
+        else:
+            alignment.add(ours, theirs, source_line)
+    return Pairing(source, port, names, alignment, dialect, maps is not None, maps or {})

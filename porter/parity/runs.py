@@ -94,6 +94,7 @@ def _shared_job(pairing: Pairing, settings: Settings) -> dict[str, Any]:
         "dialect": dataclasses.asdict(pairing.dialect),
         "porter": str(PACKAGE.parent),
         "strict": pairing.converted,
+        "lifted": pairing.alignment.is_lifted,
         "same_flow": settings.reference == "numpy",  # TensorFlow traces some functions once
         "slot_names": [slot.name for slot in slots],
         "literal_slots": [number for number, slot in enumerate(slots) if slot.source.is_literal],

@@ -11,9 +11,10 @@ import numpy as np
 from .framework import Gradient
 from .instrument import Importer
 from .ledger import Ledger
+from .lifted import NodeMatcher
 from .measure import describe, excess, largest
 from .trace import TraceReader, sampled
-from .watcher import Watcher
+from .watcher import Watcher, leaves_of
 from .weights import Weight, Weights
 
 KINK = 0.02  # the share of a gradient that one input on the other side of a kink can change
@@ -43,6 +44,19 @@ class Checker(Watcher):
         self._last = max((r["order"] for key, r in self.records.items() if key[0] != "counts"), default=0)
         self._largest_gradient = 0.0
         self._gradient_checks: Counter[Any] = Counter()
+        self._matcher = NodeMatcher(self) if job["lifted"] else None
+
+    def assigned(self, base: tuple[Any, ...], value: Any, place: Any) -> None:
+        """What a lifted port computes in each run, the original computed once, or in its graph."""
+        if self._matcher is None or base[0] != "value":
+            return super().assigned(base, value, place)
+        if base[1] in self._matcher.slots:
+            for path, leaf in leaves_of(value):
+                record = self._matcher.match(base[1], path, leaf, place)
+                if record and self.job["examine"] and self.framework.is_tensor(leaf):
+                    self.suspects.append((tuple(record["key"]), leaf, place))
+        elif not any(statement["moved"] for statement in self.running_statements()):
+            super().assigned(base, value, place)
 
     def _reach(self, key: tuple[Any, ...]) -> Any:
         record = self.records.get(key)
@@ -76,7 +90,8 @@ class Checker(Watcher):
         record = self._reach(key)
         slot = key[1] if key[0] in _WITH_SLOT else None
         if record is None:
-            if key[:-1] not in self._recorded and (key[0] == "print" or self.framework.is_tensor(value)):
+            is_extra = self.framework.is_tensor(value) and self._matcher is None
+            if key[:-1] not in self._recorded and (key[0] == "print" or is_extra):
                 self.find(("extra", *key[:2]), "flow", self._now(), place, pattern="extra", slot=slot)
         elif "variable" in record:
             if self.framework.is_tensor(value):
@@ -88,9 +103,9 @@ class Checker(Watcher):
         elif key[0] == "print":
             self._compare_printed(record, value, place)
         else:
-            self._compare_value(record, value, place, slot)
+            self.compare_value(record, value, place, slot)
 
-    def _compare_value(self, record: dict[str, Any], value: Any, place: Any, slot: int | None) -> None:
+    def compare_value(self, record: dict[str, Any], value: Any, place: Any, slot: int | None) -> None:
         expected, actual = self.trace.array(record), self.framework.array(value)
         if actual is None:
             return
@@ -308,6 +323,8 @@ class Checker(Watcher):
             )
 
     def finish(self, how: str) -> None:
+        if self._matcher and not self.job["examine"]:
+            self._matcher.report(self._last if how in ("finished", "exited") else self.order)
         if how not in ("finished", "exited", "stopped") or self.job["examine"]:
             return
         if how != "stopped":
@@ -328,7 +345,12 @@ class Checker(Watcher):
             if record["order"] <= horizon
             and (
                 key[0] == "print"
-                or (key[0] == "value" and self.job["same_flow"] and record.get("kind") != "python")
+                or (
+                    key[0] == "value"
+                    and self.job["same_flow"]
+                    and not self._matcher
+                    and record.get("kind") != "python"
+                )
             )
         ]
         if missed:

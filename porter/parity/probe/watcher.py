@@ -131,7 +131,7 @@ class Watcher:
         key = (*base, self.counts[base])
         self.counts[base] += 1
         is_wanted = self.wants(key)
-        for path, leaf in itertools.islice(_leaves(value, "", 3), MOST_LEAVES):
+        for path, leaf in leaves_of(value):
             node = self.framework.node_number(leaf)
             if node is not None:
                 self._nodes.setdefault(node, []).append((("node", *key[1:], path), place))
@@ -270,6 +270,10 @@ def _frames(frame: Any) -> Iterator[Any]:
     while frame is not None:
         yield frame
         frame = frame.f_back
+
+
+def leaves_of(value: Any) -> Iterator[tuple[str, Any]]:
+    return itertools.islice(_leaves(value, "", 3), MOST_LEAVES)
 
 
 def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, Any]]:

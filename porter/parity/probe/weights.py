@@ -76,7 +76,8 @@ class Weights:
     def settle(self) -> None:
         """Pair the new variables with those of the same shape that the same statement made, in order."""
         new, self.new = self.new, {}
-        same_statements = self.checker.job["strict"] and self.checker.job["same_flow"]
+        job = self.checker.job
+        same_statements = job["strict"] and job["same_flow"] and not job["lifted"]
         for weight in new.values():
             is_float = self.framework.is_float(weight.variable)
             fitting = [
@@ -84,7 +85,7 @@ class Weights:
                 for number, record in self.free.items()
                 if weight.fits(record["array"][2])
                 and (np.dtype(record["array"][1]).kind == "f") == is_float
-                and (record["anchor"] == weight.anchor or not same_statements)
+                and (record["anchor"] == weight.anchor or weight.native or not same_statements)
             ]
             if fitting:
                 self._pair(weight, min(fitting)[1])
@@ -93,6 +94,7 @@ class Weights:
         weight.number, weight.shape = number, tuple(self.free.pop(number)["array"][2])
         self.by_number[number] = self.by_id[id(weight.variable)] = weight
         if weight.native:
+            self.checker.draws.skipped.update(map(tuple, self._record(weight, 0).get("draws", ())))
             self._unused.append(weight)
         else:
             self._compare_initial(weight)

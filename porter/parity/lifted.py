@@ -1,0 +1,60 @@
+"""Aligns a lifted port, in which the graph's statements have moved, and a helper's may stand several times."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+from porter.parity.alignment import Alignment, Slot
+from porter.parity.statements import Statement
+
+LEAST_SHARED = 0.6  # of an edited port's lines, for the source map to apply to it
+
+
+def _stem(name: str) -> str:
+    """`self.loss` becomes `loss` in a function, and an inlined `h` may become `h_2`."""
+    return re.sub(r"^self\._*|(_\d+)+$", "", name)
+
+
+def align(
+    alignment: Alignment,
+    source: list[Statement],
+    port: list[Statement],
+    source_line: Callable[[int], int | None],
+) -> None:
+    alignment.source += source
+    alignment.port += port
+    alignment.is_lifted = True
+    functions = {statement.function for statement in source}
+    alignment.moved |= {statement for statement in port if statement.function not in functions}
+    by_line = {line: statement for statement in source for line in range(statement.line, statement.end + 1)}
+    copies: dict[Statement, list[Statement]] = defaultdict(list)
+    for statement in port:
+        if original := by_line.get(source_line(statement.line) or 0):
+            copies[original].append(statement)
+    for original, found in copies.items():
+        for name in original.names:
+            places = [(s, n) for s in found for n in s.names if n == name]
+            places += [
+                (s, n) for s in found for n in s.names if name not in s.names and _stem(n) == _stem(name)
+            ]
+            if places and (name != "return" or places[0][0] not in alignment.moved):
+                alignment.slots.append(Slot(original, places[-1][0], name, tuple(places)))
+        stayed = [s for s in found if s not in alignment.moved and bool(s.names) == bool(original.names)]
+        if len(stayed) == 1:
+            alignment.pairs[original] = stayed[0]
+
+
+def carried_map(fresh: str, edited: str, source_map: dict[int, int]) -> dict[int, int] | None:
+    """The source map of a port that was edited, or None if too little is left of the conversion."""
+    matcher = difflib.SequenceMatcher(None, fresh.split("\n"), edited.split("\n"), autojunk=False)
+    if matcher.ratio() < LEAST_SHARED:
+        return None
+    return {
+        line + 1: origin
+        for kind, start, end, first, last in matcher.get_opcodes()
+        for line in range(first, last)
+        if kind != "insert" and (origin := source_map.get(min(start + line - first, end - 1) + 1))
+    }
