@@ -51,11 +51,14 @@ class Bench:
 
     def upgrade(self, source: Path) -> float:
         command = [sys.executable, "-c", UPGRADE, source, self.scratch / "upgraded"]
-        return float(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[-1])
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"tf_upgrade_v2 failed on these folders; give fewer\n{done.stderr[-2000:]}")
+        return float(done.stdout.split()[-1])
 
 
 def gather(folders: list[Path], load: Path) -> int:
-    """Copy the files that both tools can parse, and count their lines."""
+    """Copy the files that are valid Python 3, and count their lines."""
     lines = 0
     for number, folder in enumerate(folders):
         for path in folder.rglob("*.py"):
