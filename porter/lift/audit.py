@@ -133,10 +133,10 @@ class Audit:
                 -1,
             )
             return given is not None and self.graph.orders.get(index.statement(use), first) < first
-        if value.kind is not Kind.VARIABLE:
-            return False
         if is_description(index, use, value):
             return True
+        if value.kind is not Kind.VARIABLE:
+            return False
         if isinstance(parent, ast.Attribute) and parent.attr == "keys":
             return True
         is_sorted = isinstance(parent, ast.Call) and index.imported(parent.func) == "builtins.sorted"

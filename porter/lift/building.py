@@ -47,6 +47,8 @@ class Builder:
                 del self.graph.values[key]
 
     def _rename(self, key: Key, statement: ast.stmt) -> None:
+        if not isinstance(statement, ast.Assign):
+            raise Refusal(statement, f"`{key[1]}`, which names two things")
         moves.rename(self.index, key, self.index.fresh(key[1], key[0]), statement)
 
     def _bind(self, target: ast.AST, kind: Kind, node: ast.AST, **facts: object) -> Value:
@@ -76,6 +78,9 @@ class Builder:
         name = index.api(made) if isinstance(made, ast.Call) else ""
         if made and name in names.PLACEHOLDERS:
             self._placeholder(statement, target, made)  # type: ignore[arg-type]
+        elif made and (same := self._aliased(target, made)):
+            graph.values[index.key(target)] = same  # type: ignore[index]
+            graph.removed.add(statement)
         elif made and name == "global_variables_initializer":
             self._bind(target, Kind.INITIALIZER, made)
             graph.removed.add(statement)
@@ -87,6 +92,7 @@ class Builder:
             self._bind(target, Kind.UPDATE, made, step=update)
         elif made and any(value.kind in (Kind.UPDATE, Kind.FETCHES) for value in found.values):
             self._bind(target, Kind.FETCHES, made)
+            self.has_run = True
             graph.removed.add(statement)
         elif made and names.method_name(made) == "make_one_shot_iterator":
             self._require_static(statement, found, (Kind.CONSTANT,))
@@ -109,6 +115,21 @@ class Builder:
                 self._bind(node, Kind.CONSTANT, statement, **facts)
         else:
             self._computation(statement, found)
+
+    def _aliased(self, target: ast.AST, made: ast.AST) -> Value | None:
+        """The node that `a = b` gives a second name, so that feeding either feeds both."""
+        value, key = self.simplifier.value(made), self.index.key(target)
+        if not (
+            value
+            and key
+            and value.kind in (*PER_RUN, Kind.UPDATE)
+            and len(self.index.uses[key]) - len(self.index.loads(key)) == 1
+        ):
+            return None
+        is_changed = any(
+            written(self.index, self.index.statement(use)).get(use) for use in self.index.loads(key)
+        )
+        return value if value.form == "tensor" and not is_changed else None
 
     def late(self, statement: ast.Assign, found: Effects) -> None:
         self.graph.accounted.add(statement)

@@ -46,11 +46,16 @@ def effects_of(index: Index, graph: Graph, node: ast.AST, skip: Collection[ast.A
     return scanner.found
 
 
+def has_effect(index: Index, node: ast.AST) -> bool:
+    """Whether it may matter when, or how often, an expression is evaluated."""
+    return any(not index.api(part) for part in effects_of(index, Graph(), node).impure)
+
+
 def is_description(index: Index, use: ast.AST, value: Value) -> bool:
     """Whether a use of variables only asks for a shape or a count, which never change."""
     parent = index.parents[use]
     if value.kind is not Kind.VARIABLE:
-        return False
+        return value.kind is Kind.ITERATOR and getattr(parent, "attr", "") == "element_spec"
     if value.form != "tensor" and isinstance(parent, ast.Subscript) and parent.value is use:
         parent = index.parents[parent]
     is_count = isinstance(parent, ast.Call) and index.imported(parent.func) == "builtins.len"

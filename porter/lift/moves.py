@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from porter.lift import names
+from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import COMPREHENSIONS, Index, Key, defaults, is_load, paired, parameters
 from porter.lift.text import indented
@@ -41,7 +42,8 @@ def is_simple(node: ast.AST) -> bool:
 
 def as_operand(node: ast.AST, text: str) -> str:
     is_atom = isinstance(
-        node, (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.List, ast.Dict, ast.ListComp)
+        node,
+        (ast.Name, ast.Constant, ast.Attribute, ast.Call, ast.Subscript, ast.List, ast.Dict, ast.ListComp),
     )
     return text if is_atom else f"({text})"
 
@@ -73,6 +75,9 @@ def hoist(index: Index, node: ast.AST, wish: str) -> NoReturn:
     if not is_unconditional(index, node):
         raise Refusal(node, f"{shown(node)} inside a comprehension, a lambda or a condition")
     source, statement = index.source_of[node], index.statement(node)
+    for earlier in (part for part in ast.walk(statement) if isinstance(part, ast.Call)):
+        if source.span(earlier)[1] <= source.span(node)[0] and has_effect(index, earlier):
+            hoist(index, earlier, "values")
     name = index.fresh(wish, index.function(node))
     made = f"{source.tag(node)}{name} = {_bare(source.code(node), node)}"
     source.rewrite(statement, [made, source.tag(statement) + source.code(statement, {node: name})])

@@ -17,20 +17,9 @@ SWITCHES = {"disable_v2_behavior", "disable_eager_execution", "reset_default_gra
 ASSIGNS = {"assign", "assign_add", "assign_sub"}
 LISTINGS = {"trainable_variables", "get_collection"}
 TRAINING = {"minimize", "compute_gradients", "apply_gradients"}
-_RATE = "learning_rate global_step decay_steps"
-DECAYS = {
-    "train.exponential_decay": ("ExponentialDecay", f"{_RATE} decay_rate staircase"),
-    "train.inverse_time_decay": ("InverseTimeDecay", f"{_RATE} decay_rate staircase"),
-    "train.polynomial_decay": ("PolynomialDecay", f"{_RATE} end_learning_rate power cycle"),
-    "train.cosine_decay": ("CosineDecay", f"{_RATE} alpha"),
-    "train.piecewise_constant": ("PiecewiseConstantDecay", "x boundaries values"),
-}
 LAYERS = {"layers.dense", "layers.conv2d", "contrib.layers.fully_connected"}
-PLAIN_LAYERS = {"layers.max_pooling2d", "layers.average_pooling2d"}
-GLOBAL_STEPS = {"train.get_or_create_global_step", "train.create_global_step"}
 _STRUCTURE = {
-    *(PLACEHOLDERS | MAKERS | PLUMBING | SCOPES | SWITCHES | ASSIGNS | LISTINGS | {*DECAYS} | LAYERS),
-    *(PLAIN_LAYERS | GLOBAL_STEPS),
+    *(PLACEHOLDERS | MAKERS | PLUMBING | SCOPES | SWITCHES | ASSIGNS | LISTINGS | LAYERS),
     *("gradients", "global_variables_initializer", "get_variable_scope", "AUTO_REUSE", "train.global_step"),
 }
 _OPTIMIZER = re.compile(
@@ -38,7 +27,7 @@ _OPTIMIZER = re.compile(
 )
 _HARMLESS = re.compile(r"(flags|app|logging|errors|gfile|io\.gfile)\.|random\.set_seed|__version__")
 _OTHER_OPS = re.compile(
-    r"stop_gradient|clip_by_\w+|linalg\.global_norm|newaxis|contrib\.layers\.\w+_initializer|random\.\w+"
+    r"stop_gradient|clip_by_\w+|linalg\.global_norm|newaxis|random\.\w+"
     r"|keras\.optimizers\.schedules\.\w+Decay"
 )
 _SEVERAL_RESULTS = re.compile(
@@ -78,6 +67,8 @@ def is_op(index: Index, node: ast.AST) -> bool:
 
 def is_random(index: Index, node: ast.AST) -> bool:
     row, name = index.row(node), index.api(node)
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Call):
+        return "nitializer" in index.api(node.func)
     return bool(row and (row.stateful or name.startswith("random.")) and "nitializer" not in row.path.name)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from porter.lift import moves, names, variables
+from porter.lift import lowering, moves, names, variables
 from porter.lift.effects import Effects, effects_of
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.forms import Forms, new_variables
@@ -80,9 +80,13 @@ class Simplifier:
         for node in _top_down(statement):
             chosen = None
             if isinstance(node, ast.ListComp) and len(node.generators) == 1 and node.generators[0].ifs:
-                held = self.value(node.generators[0].iter)
-                if held and held.kind is Kind.VARIABLE and isinstance(held.node, ast.List):
-                    chosen = variables.filtered(index, node, held.parts)
+                listing = node.generators[0].iter
+                listing = held.node if (held := self.value(listing)) else listing  # type: ignore[assignment]
+                items = (
+                    [self.value(item) for item in listing.elts] if isinstance(listing, ast.List) else [None]
+                )
+                if all(item and item.kind is Kind.VARIABLE and item.form == "tensor" for item in items):
+                    chosen = variables.filtered(index, node, [item.parts[0] for item in items if item])
             elif isinstance(node, ast.Call) and index.api(node) in names.LISTINGS:
                 chosen = variables.listed(index, node, self.graph.variables)
                 has_slots = any(value.kind is Kind.UPDATE for value in self.graph.values.values())
@@ -90,7 +94,7 @@ class Simplifier:
                     self._require_no_slots(node, chosen)
             if chosen is not None:
                 moves.replace(
-                    index, node, f"[{', '.join(self.spell(variable, node) for variable in chosen)}]"
+                    index, node, wrapped("[", [self.spell(v, node) for v in chosen], "]", node.col_offset)
                 )
 
     def _require_no_slots(self, call: ast.Call, chosen: list[Value]) -> None:
@@ -145,7 +149,7 @@ class Simplifier:
                 )
         elif index.callee(call) and self._needs_inlining(call, own, is_static):
             moves.inline(index, call)
-        elif not is_static and own.impure and not own.values and not self.is_structural(call):
+        elif not (is_static or is_whole) and own.impure and not own.values and not self.is_structural(call):
             if any(not index.api(inner) for inner in own.calls if inner in own.impure):
                 moves.hoist(index, call, f"{moves.target_name(index, statement) or 'fixed'}_values")
 
@@ -311,39 +315,18 @@ class Simplifier:
 
 def refuse_unknown_names(index: Index) -> None:
     for node in sorted(names.whole_names(index), key=lambda node: node.lineno):
-        if not names.is_known(index, node):
+        if not names.is_known(index, node) and index.api(node) not in lowering.FORMS:
             raise Refusal(node, shown(node))
-
-
-def _as_schedule(index: Index, call: ast.Call) -> str:
-    """A decay is one of Keras's schedules, called with the step."""
-    schedule, order = names.DECAYS[index.api(call)]
-    given = names.arguments(call, order)
-    step = given.pop("global_step", None) or given.pop("x")
-    settings = [
-        f"{'initial_learning_rate' if name == 'learning_rate' else name}={index.code(value)}"
-        for name, value in given.items()
-    ]
-    head = f"{index.tf(call)}.keras.optimizers.schedules.{schedule}("
-    return wrapped(head, settings, f")({index.code(step)})", call.col_offset)
 
 
 def spell_plainly(index: Index) -> None:
     """Make the edits that need no knowledge of the graph."""
     calls = index.all(ast.Call)
-    counters = [call for call in calls if index.api(call) in names.GLOBAL_STEPS]
-    if len(counters) > 1:
-        raise Refusal(counters[1], "a second look-up of the global step")
-    for call in counters:
-        tf = index.tf(call)
-        moves.replace(index, call, f"{tf}.Variable(0, dtype={tf}.int64, trainable=False)")
-    for call in (call for call in calls if index.api(call) in names.PLAIN_LAYERS):
-        moves.replace(index, call, variables.lower_plain_layer(index, call))
-    for call in (call for call in calls if index.api(call) in names.DECAYS):
-        moves.replace(index, call, _as_schedule(index, call))
-    for call in (call for call in calls if "xavier_initializer" in index.api(call)):
-        if not call.args and not call.keywords:
-            moves.replace(index, call, f"{index.tf(call)}.glorot_uniform_initializer()")
+    for call in (call for call in calls if index.api(call) in lowering.FORMS):
+        moves.replace(index, call, lowering.FORMS[index.api(call)](index, call))
+    for node in index.all(ast.Attribute):
+        if node.attr == "data" and index.api(node) == "data" and ".compat.v2." not in index.imported(node):
+            moves.replace(index, node, f"{index.tf(node)}.compat.v2.data")  # datasets that know no graph
     if not variables.names_matter(index):
         for call in (call for call in calls if index.api(call) == "get_variable"):
             moves.replace(index, call, variables.plain_variable(index, call))

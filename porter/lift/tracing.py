@@ -70,6 +70,8 @@ class Tracer:
             isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
         ):
             return self._block(statement)
+        if isinstance(statement, ast.If) and "reuse_variables" in ast.unparse(statement):
+            moves.fold(index, statement)
         if self._is_plumbing(statement):
             return self._drop(statement)
         if isinstance(statement, ast.For):
@@ -83,6 +85,7 @@ class Tracer:
             graph.followed[function] = statement
             return self._function(function)
         self.simplifier.list_variables(statement)
+        self.builder.has_run |= bool(found.skipped)  # feeds and fetches mean what their names mean now
         if self._runs(found):
             call = getattr(statement, "value", None)
             if found.reads and (callee := index.callee(call)) and len(index.calls[callee]) == 1:  # type: ignore[arg-type]

@@ -58,6 +58,13 @@ def needed(values: list[Value], fed: set[Value]) -> list[Step]:
     return list(steps)
 
 
+def _is_new_tensor(statement: ast.AST) -> bool:
+    match statement:
+        case ast.Assign([ast.Name() | ast.Attribute()], ast.Call() | ast.BinOp() | ast.UnaryOp()):
+            return True
+    return False
+
+
 class Training:
     def __init__(self, index: Index, graph: Graph, simplifier: Simplifier, step: Callable[..., Step]) -> None:
         self.index, self.graph, self.simplifier, self.step = index, graph, simplifier, step
@@ -129,6 +136,10 @@ class Training:
                 if value.kind is Kind.VARIABLE or value.is_folded:
                     raise Refusal(
                         use, f"a gradient by {shown(use)}, which is not trainable, or feeds other constants"
+                    )
+                if value.step and not _is_new_tensor(value.step.node):
+                    raise Refusal(
+                        use, f"a gradient by {shown(use)}, which may have been used before it got its name"
                     )
                 step.watched[use] = value
         return step

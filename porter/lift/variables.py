@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from porter.lift import moves, names
+from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import Index
 from porter.lift.model import Value
@@ -110,8 +111,8 @@ def plain_variable(index: Index, call: ast.Call, name: str = "") -> str:
     code = {parameter: index.code(value) for parameter, value in given.items()}
     initializer, dtype = given.get("initializer"), code.get("dtype")
     is_single = not dtype or index.api(given["dtype"]) == "float32"
-    if any(isinstance(part, ast.Call) and index.callee(part) for part in ast.walk(given["name"])):
-        raise Refusal(call, "a variable's name that a function computes")
+    if any(has_effect(index, value) for value in given.values() if value is not initializer):
+        raise Refusal(call, "`get_variable` with arguments that have an effect")
     if "shape" not in given:
         if initializer is None or "nitializer" in index.api(initializer):
             raise Refusal(call, "`get_variable` with no shape")
@@ -169,7 +170,7 @@ def identifier_for(name: str) -> str:
     return re.sub(r"\W+", "_", name if name[0].isalpha() else f"v_{name}")
 
 
-def _pair(index: Index, node: ast.expr) -> str:
+def size_pair(index: Index, node: ast.expr) -> str:
     if isinstance(node, (ast.List, ast.Tuple)) and len(node.elts) == 2:
         return ", ".join(map(index.code, node.elts))
     key = index.key(node)
@@ -179,19 +180,11 @@ def _pair(index: Index, node: ast.expr) -> str:
     return f"{index.code(node)}, {index.code(node)}"
 
 
-def _padding(given: dict[str, ast.expr]) -> str:
+def padding_of(given: dict[str, ast.expr]) -> str:
     padding = moves.constant(given.get("padding", ast.Constant("valid")))
     if not isinstance(padding, str):
         raise Refusal(given["padding"], "a layer's padding that is not a literal")
     return f'"{padding.upper()}"'
-
-
-def lower_plain_layer(index: Index, call: ast.Call) -> str:
-    """The op behind a pooling layer."""
-    given = names.arguments(call, "inputs pool_size strides padding")
-    window, strides = (f"[1, {_pair(index, given[name])}, 1]" for name in ("pool_size", "strides"))
-    op = "max_pool" if "max" in index.api(call) else "avg_pool"
-    return f"{index.tf(call)}.nn.{op}({index.code(given['inputs'])}, {window}, {strides}, {_padding(given)})"
 
 
 def _layer_arguments(index: Index, call: ast.Call) -> dict[str, ast.expr]:
@@ -222,6 +215,9 @@ def lower_layer(index: Index, call: ast.Call, scoped: bool) -> NoReturn:
     given, kind = _layer_arguments(index, call), index.api(call).rpartition(".")[2]
     if any(index.api(node) in ("float64", "float16") for node in names.whole_names(index)):
         raise Refusal(call, "a layer in a program with several float dtypes")
+    for value in (*call.args, *(keyword.value for keyword in call.keywords)):
+        if has_effect(index, value):
+            moves.hoist(index, value, "initializer" if "nitializer" in index.api(value) else "values")
     if not moves.is_simple(given["inputs"]):
         moves.hoist(index, given["inputs"], "inputs")
     if not isinstance(statement, ast.Assign) or statement.value is not call:
@@ -241,9 +237,9 @@ def lower_layer(index: Index, call: ast.Call, scoped: bool) -> NoReturn:
     inputs, units = code["inputs"], code.get("units") or code["filters"]
     shape, result = f"{inputs}.shape[-1], {units}", f"{tf}.matmul({inputs}, {kernel})"
     if kind == "conv2d":
-        strides = _pair(index, given["strides"]) if "strides" in given else "1, 1"
-        shape = f"{_pair(index, given['kernel_size'])}, {shape}"
-        result = f"{tf}.nn.conv2d({inputs}, {kernel}, [1, {strides}, 1], {_padding(given)})"
+        strides = size_pair(index, given["strides"]) if "strides" in given else "1, 1"
+        shape = f"{size_pair(index, given['kernel_size'])}, {shape}"
+        result = f"{tf}.nn.conv2d({inputs}, {kernel}, [1, {strides}, 1], {padding_of(given)})"
     rest = f", trainable={code['trainable']}" if "trainable" in code else ""
     labels = ("weights", "biases") if kind == "fully_connected" else ("kernel", "bias")
     lines = [

@@ -338,6 +338,8 @@ class Writer:
             if isinstance(step.node, ast.Assign) and step.node.targets[0] in step.writes
             else []
         )
+        if pending and not isinstance(pending[0], (ast.BinOp, ast.Call)):
+            raise Refusal(value.node, f"`{value.key[1]}`, which is fed but has other names too")
         for node in pending:
             name = index.api(node) if isinstance(node, ast.Call) else ""
             if (
