@@ -84,6 +84,8 @@ def output_dtype(frame: Frame, layer: Kind, inputs: Value) -> str:
 def weight(frame: Frame, site: ast.AST, definition: Definition, name: str) -> Value:
     """A weight that a built-in layer holds under its usual name, unless the program uses that name too."""
     facts = frame.facts
+    if facts.dialect.graph:  # there it is a plain parameter among nodes, which no kind describes
+        return NOTHING
     if name not in _WEIGHTS | _OPTIONAL_WEIGHTS or not definition.inherits("BuiltinLayer", "SomeLayer"):
         return NOTHING
     if name in facts.methods or any(name in module.assigned_attributes for module in facts.modules.values()):
