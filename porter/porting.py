@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,9 +30,22 @@ from porter.tables.table import read_file
 
 PathLike = str | os.PathLike[str]
 _Outcome = FilePort | PorterError
+OBJECTS_PER_COLLECTION = 300_000
 CHARACTERS_PER_WORKER = 60_000  # on less, a worker costs more to start than it saves
 
 
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Syntax trees are many small objects that stay alive, and walking them again and again is slow."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_collecting_seldom()
 def convert(
     source: PathLike,
     to: str | None = None,

@@ -183,7 +183,6 @@ class _Result:
         sources = union(*(self.given.get(ast.unparse(name), NOTHING) for name in viewed))
         view = any(t.variable or t.view for t in only(sources, Tensor))
         return self.frame.derive(
-            self.site,
             self._dtypes(node),
             self.inputs,
             view=view,
@@ -253,8 +252,8 @@ def _get_variable(frame: Frame, site: ast.AST, given: dict[str, Value], argument
     for function in only(makers, Function):
         functions.call(frame, site, function, support_code.for_required(function, UNKNOWN))
     for function in only(given.get("regularizer", NONE), Function):
-        functions.call(frame, site, function, support_code.for_required(function, frame.derive(site, [""])))
-    made = frame.derive(site, ["float"]) if makers else NOTHING
+        functions.call(frame, site, function, support_code.for_required(function, frame.derive([""])))
+    made = frame.derive(["float"]) if makers else NOTHING
     return _variable(frame, site, given | {"initial_value": initializer - makers | made}, arguments)
 
 
@@ -266,14 +265,14 @@ def _function(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: A
 
 
 def _custom_gradient(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
-    anything = frame.derive(site, [""], history=True)
+    anything = frame.derive([""], history=True)
     for function in only(arguments.get(0, "f"), Function):
         frame.mark_taped(function.scope)
         result = functions.call(frame, site, function, support_code.for_required(function, anything))
         for backward in only(frame.heap.leaves(result), Function):
-            upstream = support_code.for_required(backward, frame.derive(site, ["float"]))
+            upstream = support_code.for_required(backward, frame.derive(["float"]))
             functions.call(frame, site, backward, upstream)
-    return one(Returning(frame.derive(site, [""], history=True, nest=True)))
+    return one(Returning(frame.derive([""], history=True, nest=True)))
 
 
 def _flatten(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
@@ -296,7 +295,7 @@ def _while_loop(frame: Frame, site: ast.AST, given: dict[str, Value], arguments:
     if len(sizes) != 1 or 1 in sizes or frame.facts.dialect.graph:
         elements = heap.leaves(start)
         objects = frozenset(k for k in elements if not isinstance(k, (Python, Array, Tensor)))
-        anything = frame.derive(site, [""], [start], history=True, nest=True) | objects
+        anything = frame.derive([""], [start], history=True, nest=True) | objects
         calls.escape(frame, site, arguments, anything)
         return heap.container(site, anything)
     state = Tuple(site, sizes.pop())
@@ -305,7 +304,7 @@ def _while_loop(frame: Frame, site: ast.AST, given: dict[str, Value], arguments:
     def enter(values: Value) -> None:
         for place, item in enumerate(containers.unpack(frame, pattern, values)):
             plain = frozenset(k for k in item if isinstance(k, (Python, Array)))
-            made = frame.derive(site, shared_dtypes(heap, [plain])) if plain else NOTHING
+            made = frame.derive(shared_dtypes(heap, [plain])) if plain else NOTHING
             heap.write(("item", state, place), kept(item - plain) | made)
 
     enter(start)
@@ -318,13 +317,13 @@ def _cast(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Argum
     """A cast to the dtype that a variable has gives the variable itself, in TensorFlow and on the targets."""
     source, dtypes = given.get("x", UNKNOWN), named_dtypes(given.get("dtype", UNKNOWN)) or {""}
     same = [t for t in only(source, Tensor) if any(t.dtype in d or d in t.dtype for d in dtypes)]
-    made = frame.derive(site, dtypes, [source], view=any(t.view for t in same))
+    made = frame.derive(dtypes, [source], view=any(t.view for t in same))
     return made | {replace(t, dtype=d) for t in same if t.variable and not t.node for d in dtypes}
 
 
 def _shape(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
     dtypes = named_dtypes(given.get("out_type", NONE)) or {"int32"}
-    return frame.derive(site, dtypes, arguments.every(), gradient=False)
+    return frame.derive(dtypes, arguments.every(), gradient=False)
 
 
 def shape_entry(frame: Frame, node: ast.Subscript) -> Value:
@@ -368,7 +367,7 @@ def _like_sources(
             dtypes = as_floating({getattr(kind, "dtype", "")})
             nest = getattr(kind, "nest", True)
             # A gradient has a history only if another tape records its computation.
-            made = frame.derive(site, dtypes, [target] if frame.is_taped else [], nest=nest)
+            made = frame.derive(dtypes, [target] if frame.is_taped else [], nest=nest)
             found |= frozenset(replace(k, gradient=True) for k in only(made, Tensor))
     return found if found or not sources or has(sources, Container, Tuple) else UNKNOWN
 

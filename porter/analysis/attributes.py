@@ -153,7 +153,7 @@ def _of_tensor(frame: Frame, site: ast.AST, kind: Tensor, name: str) -> Value:
     if name in _OF_TENSOR:
         return _OF_TENSOR[name]
     return (
-        frame.derive(site, [""], [one(kind)], nest=True)
+        frame.derive([""], [one(kind)], nest=True)
         if (kind.nest or kind.gradient) and not kind.node
         else UNKNOWN
     )

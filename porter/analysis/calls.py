@@ -131,7 +131,7 @@ def _call_unknown(frame: Frame, site: ast.AST, arguments: Arguments) -> Value:
     # What an unknown model makes of Keras's symbolic tensors is symbolic.
     symbolic = [t for t in only(frame.heap.leaves(union(*arguments.every())), Tensor) if t.node]
     if symbolic and not frame.facts.dialect.graph:
-        return UNKNOWN | frame.derive(site, [""], arguments.every(), nest=True)
+        return UNKNOWN | frame.derive([""], arguments.every(), nest=True)
     return UNKNOWN
 
 
@@ -185,12 +185,12 @@ def _call_tensor_method(
     if name in ("set_shape", "run", "load"):
         return NONE
     if name.startswith(("assign", "scatter_")):
-        return frame.derive(site, [tensor.dtype], [one(tensor)], view=tensor.variable)
+        return frame.derive([tensor.dtype], [one(tensor)], view=tensor.variable)
     if name in ("read_value", "value", "sparse_read", "initialized_value"):
-        return frame.derive(site, [tensor.dtype], [one(tensor), *arguments.every()])
+        return frame.derive([tensor.dtype], [one(tensor), *arguments.every()])
     if not tensor.nest:
         return UNKNOWN
-    element = kept(frame.derive(site, [""], [one(tensor)], nest=True))
+    element = kept(frame.derive([""], [one(tensor)], nest=True))
     if name in ("items", "keys", "values"):
         (held,) = frame.heap.container(site, element, "dict", STR)
         return containers.call_method(frame, site, held, name, arguments)  # type: ignore[arg-type]

@@ -58,7 +58,7 @@ def _part(frame: Frame, site: ast.AST, kind: Kind) -> Value:
     """An element or a slice of something that is not a Python container."""
     if isinstance(kind, Tensor):
         view = kind.variable or kind.view
-        return frame.derive(site, [kind.dtype], [one(kind)], nest=kind.nest, view=view)
+        return frame.derive([kind.dtype], [one(kind)], nest=kind.nest, view=view)
     if isinstance(kind, Array):
         return one(Array(kind.dtype, source=kind.source))
     if isinstance(kind, Shape):

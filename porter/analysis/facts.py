@@ -58,6 +58,7 @@ class Facts:
     observed: Observations = field(default_factory=dict)
     assumed: dict[ast.AST, Value] = field(default_factory=dict)  # where an observation was used
     has_nodes: bool = False
+    _supports: dict[Row, Definition | None] = field(default_factory=dict)
 
     def value(self, node: ast.AST) -> Value:
         return self.values.get(node) or UNKNOWN
@@ -71,8 +72,10 @@ class Facts:
         return reference.row if reference else None
 
     def support(self, row: Row) -> Definition | None:
-        found = self.catalog.find(row.support) if row.support else None
-        return found and found.followed()
+        if row not in self._supports:
+            found = self.catalog.find(row.support) if row.support else None
+            self._supports[row] = found and found.followed()
+        return self._supports[row]
 
     def signature(self, row: Row) -> Signature | None:
         support = self.support(row)

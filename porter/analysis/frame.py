@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -56,7 +55,6 @@ class Frame:
 
     def derive(
         self,
-        site: ast.AST,
         dtypes: Iterable[str],
         inputs: Iterable[Value] = (),
         *,
@@ -67,7 +65,7 @@ class Frame:
         gradient: bool = True,
         scalar: bool = False,
     ) -> Value:
-        """Describe a tensor that `site` computes from `inputs`."""
+        """Describe a tensor that is computed from `inputs`."""
         leaves = self.heap.leaves(union(*inputs))
         tensors = [kind for kind in leaves if isinstance(kind, Tensor)]
         history |= any(t.history or t.variable for t in tensors) or Unknown() in leaves

@@ -215,7 +215,7 @@ def _call_standard(
         case "tqdm", "tqdm" if first:
             return heap.container(site, kept(containers.iterate(frame, site, first)), "iterator")
         case "einops", "rearrange" | "reduce" | "repeat" if is_all(first, Tensor):
-            return frame.derive(site, {tensor.dtype for tensor in only(first, Tensor)}, [first])
+            return frame.derive({tensor.dtype for tensor in only(first, Tensor)}, [first])
         case "copy", "copy" | "deepcopy":
             return first
         case "os", "join" | "basename" | "dirname" | "abspath":

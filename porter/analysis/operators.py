@@ -60,9 +60,7 @@ def binary(frame: Frame, site: ast.AST, op: ast.operator, left: Value, right: Va
             if isinstance(op, ast.Div):
                 dtypes = as_floating({"float64" if d in ("int32", "int64") else d for d in dtypes})
             nest = isinstance(op, ast.Add) and has(other, Container) and any(t.nest for t in tensors)  # type: ignore[attr-defined]
-            result |= frame.derive(
-                site, dtypes, [tensors, other], nest=nest, scalar=_of_rank_0(tensors | other)
-            )
+            result |= frame.derive(dtypes, [tensors, other], nest=nest, scalar=_of_rank_0(tensors | other))
     firsts, seconds = ([k for k in side if not isinstance(k, Tensor)] for side in (left, right))
     if isinstance(op, ast.Mod) and any(isinstance(k, Python) and k.type == "str" for k in firsts):
         result |= STR
@@ -127,7 +125,7 @@ def unary(frame: Frame, node: ast.UnaryOp, operand: Value) -> Value:
         return BOOL
     tensors = frozenset(only(operand, Tensor))
     return operand - tensors | frame.derive(
-        node, {t.dtype for t in only(operand, Tensor)}, [tensors], scalar=_of_rank_0(tensors)
+        {t.dtype for t in only(operand, Tensor)}, [tensors], scalar=_of_rank_0(tensors)
     )
 
 
@@ -136,7 +134,7 @@ def compare(frame: Frame, site: ast.AST, op: ast.cmpop, left: Value, right: Valu
         return BOOL
     if not (left and right):
         return NOTHING
-    result = frame.derive(site, ["bool"], [left, right]) if has(left | right, Tensor) else NOTHING
+    result = frame.derive(["bool"], [left, right]) if has(left | right, Tensor) else NOTHING
     plain = [frozenset(k for k in side if not isinstance(k, Tensor)) for side in (left, right)]
     if not all(plain):
         return result

@@ -64,7 +64,7 @@ class Reading:
 
     def tensor(self, nest: bool = False, node: bool = False) -> Value:
         return self.frame.derive(
-            self.site, [""], self.inputs, history=self.history, nest=nest, node=node, gradient=self.gradient
+            [""], self.inputs, history=self.history, nest=nest, node=node, gradient=self.gradient
         )
 
     def value(self, annotation: ast.expr | None) -> Value:
@@ -267,7 +267,7 @@ def call_layer(frame: Frame, site: ast.AST, kind: Instance | SupportObject, argu
     member = classes.class_member(frame, kind.scope, "call") if isinstance(kind, Instance) else None
     if member is not None and isinstance(kind, Instance):
         converted = frame.derive(
-            site, [""], [first], nest=not all(isinstance(k, Tensor) and not k.nest for k in first)
+            [""], [first], nest=not all(isinstance(k, Tensor) and not k.nest for k in first)
         )
         rest = [_real(value) for value in arguments.positional[1:]]
         keywords = {k: _real(converted if k == "inputs" else v) for k, v in arguments.keywords.items()}
