@@ -159,6 +159,11 @@ class Forms:
         return [pair for item, part in zip(target.elts, parts) for pair in self.target_forms(item, part)]
 
     def listed_shape(self, node: ast.AST | None) -> Shape | None:
+        match node:
+            case ast.Attribute(ast.Name() as array, "shape") if (
+                self.index.key(array) not in self.graph.values
+            ):
+                return Shape(self.index.function(node), whole=ast.unparse(node))
         if not isinstance(node, (ast.List, ast.Tuple)) or any(isinstance(n, ast.Starred) for n in node.elts):
             return None
         sizes = {}

@@ -25,7 +25,9 @@ _STRUCTURE = {
 _OPTIMIZER = re.compile(
     r"train\.(GradientDescent|Momentum|Adam|RMSProp|Adagrad|Adadelta|Ftrl|Proximal\w+)Optimizer"
 )
-_HARMLESS = re.compile(r"(flags|app|logging|errors|gfile|io\.gfile)\.|random\.set_seed|__version__")
+_HARMLESS = re.compile(
+    r"(flags|app|logging|errors|gfile|io\.gfile)\b|.*\.read_data_sets$|random\.set_seed|__version__"
+)
 _OTHER_OPS = re.compile(
     r"stop_gradient|clip_by_\w+|linalg\.global_norm|newaxis|random\.\w+"
     r"|keras\.optimizers\.schedules\.\w+Decay"

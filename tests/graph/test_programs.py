@@ -23,7 +23,7 @@ def assert_prints_expected(output, program):
 
 @each_program
 def test_port(program, target):
-    assert_prints_expected(live.port_output(program.read_text(), target), program)
+    assert_prints_expected(live.port_output(program.read_text(), target, lift=False), program)
 
 
 @each_program

@@ -14,47 +14,47 @@ from ..registry import api
 from ..training import v1
 
 
-@api("tf.compat.v1.train.GradientDescentOptimizer")
+@api("tf.compat.v1.train.GradientDescentOptimizer", "tf.train.GradientDescentOptimizer")
 class GradientDescentOptimizer(RuleOptimizer):
     rule = v1.GradientDescentOptimizer
 
 
-@api("tf.compat.v1.train.MomentumOptimizer")
+@api("tf.compat.v1.train.MomentumOptimizer", "tf.train.MomentumOptimizer")
 class MomentumOptimizer(RuleOptimizer):
     rule = v1.MomentumOptimizer
 
 
-@api("tf.compat.v1.train.AdamOptimizer")
+@api("tf.compat.v1.train.AdamOptimizer", "tf.train.AdamOptimizer")
 class AdamOptimizer(RuleOptimizer):
     rule = v1.AdamOptimizer
 
 
-@api("tf.compat.v1.train.RMSPropOptimizer")
+@api("tf.compat.v1.train.RMSPropOptimizer", "tf.train.RMSPropOptimizer")
 class RMSPropOptimizer(RuleOptimizer):
     rule = v1.RMSPropOptimizer
 
 
-@api("tf.compat.v1.train.AdagradOptimizer")
+@api("tf.compat.v1.train.AdagradOptimizer", "tf.train.AdagradOptimizer")
 class AdagradOptimizer(RuleOptimizer):
     rule = v1.AdagradOptimizer
 
 
-@api("tf.compat.v1.train.AdadeltaOptimizer")
+@api("tf.compat.v1.train.AdadeltaOptimizer", "tf.train.AdadeltaOptimizer")
 class AdadeltaOptimizer(RuleOptimizer):
     rule = v1.AdadeltaOptimizer
 
 
-@api("tf.compat.v1.train.FtrlOptimizer")
+@api("tf.compat.v1.train.FtrlOptimizer", "tf.train.FtrlOptimizer")
 class FtrlOptimizer(RuleOptimizer):
     rule = v1.FtrlOptimizer
 
 
-@api("tf.compat.v1.train.ProximalGradientDescentOptimizer")
+@api("tf.compat.v1.train.ProximalGradientDescentOptimizer", "tf.train.ProximalGradientDescentOptimizer")
 class ProximalGradientDescentOptimizer(RuleOptimizer):
     rule = v1.ProximalGradientDescentOptimizer
 
 
-@api("tf.compat.v1.train.ProximalAdagradOptimizer")
+@api("tf.compat.v1.train.ProximalAdagradOptimizer", "tf.train.ProximalAdagradOptimizer")
 class ProximalAdagradOptimizer(RuleOptimizer):
     rule = v1.ProximalAdagradOptimizer
 
