@@ -46,13 +46,7 @@ class Audit:
             is_base = any(isinstance(index.parents[use], ast.ClassDef) for use in uses)
             if is_base or any(ast.unparse(base) != "object" for base in owner.bases):
                 raise Refusal(owner, f"inheritance, in the class `{owner.name}` that holds the graph")
-            if (
-                index.definitions.get((owner, "__init__")) not in self.graph.functions
-                and sum(
-                    1 for u in uses if isinstance(index.parents[u], ast.Call) and index.parents[u].func is u
-                )
-                != 1
-            ):  # type: ignore[attr-defined]
+            if sum(getattr(index.parents[use], "func", None) is use for use in uses) != 1:
                 raise Refusal(owner, f"the class `{owner.name}`, which may be made more than once")
             passed = {value for value, _ in index.flows}
             made = [index.parents[use] for use in uses if getattr(index.parents[use], "func", None) is use]
@@ -147,7 +141,7 @@ class Audit:
         each = Value(Kind.VARIABLE, value.key, use)
         return bool(item) and all(
             self._is_accounted(u) or is_description(index, u, each) for u in index.loads(item)
-        )  # type: ignore[arg-type]
+        )
 
     def _is_before(self, node: ast.AST, order: int) -> bool:
         index, graph = self.index, self.graph

@@ -9,7 +9,7 @@ from porter.lift import moves, names
 from porter.lift.effects import Effects, effects_of
 from porter.lift.errors import Refusal, shown
 from porter.lift.forms import additions, is_empty, new_variables
-from porter.lift.index import Index, Key, is_load
+from porter.lift.index import Index, Key, is_load, line_of
 from porter.lift.loops import written
 from porter.lift.model import PER_RUN, Graph, Kind, Shape, Step, Value
 from porter.lift.simplifying import Simplifier
@@ -23,6 +23,7 @@ class Builder:
         self.index, self.graph, self.simplifier, self.forms = index, graph, simplifier, simplifier.forms
         self.training = Training(index, graph, simplifier, self.step)
         self.has_run = False
+        self._exits: dict[ast.AST, ast.stmt] = {}  # by function, a `return` that may cut the building short
         self._seeds: dict[Key, ast.Assign] = {}  # `total = 0` and `parts = []`, which the graph may add to
 
     def plain(self, statement: ast.stmt) -> None:
@@ -32,12 +33,14 @@ class Builder:
                 if self.graph.values[key].kind in PER_RUN or statement is not self.index.statement(node):
                     raise Refusal(node, f"`{key[1]}`, which names a part of the graph and other things too")
                 self._rename(key, statement)
-        if isinstance(statement, ast.Assign):
-            if isinstance(statement.value, ast.Tuple) and all(map(is_empty, statement.value.elts)):
+        if self.graph.values and any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+            self._exits[self.index.function(statement)] = statement
+        match statement:
+            case ast.Assign([_], ast.Tuple(parts)) if all(map(is_empty, parts)):
                 self._seeds |= dict.fromkeys(written(self.index, statement).values(), statement)
-            elif is_empty(statement.value) or isinstance(moves.constant(statement.value), (int, float)):
-                if len(statement.targets) == 1 and (key := self.index.key(statement.targets[0])):
-                    self._seeds[key] = statement
+            case ast.Assign([target], value) if seeded := self.index.key(target):
+                if is_empty(value) or isinstance(moves.constant(value), (int, float)):
+                    self._seeds[seeded] = statement
 
     def forget_counters(self, loop: ast.For) -> None:
         """A loop may reuse the names that an earlier loop of the graph counted with."""
@@ -72,6 +75,9 @@ class Builder:
 
     def add(self, statement: ast.stmt, found: Effects) -> None:
         index, graph = self.index, self.graph
+        for function, way_out in self._exits.items():
+            if self._runs_inside(statement, function):
+                raise Refusal(way_out, "a `return` that may leave out a part of the graph")
         graph.accounted.add(statement)
         made = statement.value if isinstance(statement, ast.Assign) else None
         target = statement.targets[0] if isinstance(statement, ast.Assign) else statement
@@ -106,15 +112,24 @@ class Builder:
         elif self._is_constant(statement, found):
             self._require_static(statement, found, (Kind.CONSTANT,))
             for node in written(index, statement):
-                is_whole = node is target and made
-                facts = (
-                    {"form": self.forms.form(made), "shape": self.forms.shape(made)}
-                    if is_whole
-                    else {"form": None}
-                )  # type: ignore[arg-type]
-                self._bind(node, Kind.CONSTANT, statement, **facts)
+                if made is None or node is not target:
+                    self._bind(node, Kind.CONSTANT, statement, form=None)
+                else:
+                    self._bind(
+                        node,
+                        Kind.CONSTANT,
+                        statement,
+                        form=self.forms.form(made),
+                        shape=self.forms.shape(made),
+                    )
         else:
             self._computation(statement, found)
+
+    def _runs_inside(self, statement: ast.stmt, function: ast.AST) -> bool:
+        own = self.index.function(statement)
+        return own is function or (
+            own in self.graph.followed and self._runs_inside(self.graph.followed[own], function)
+        )
 
     def _aliased(self, target: ast.AST, made: ast.AST) -> Value | None:
         """The node that `a = b` gives a second name, so that feeding either feeds both."""
@@ -257,7 +272,7 @@ class Builder:
         return list(holders.values())
 
     def step(self, node: ast.AST, found: Effects, allowed: tuple[ast.AST, ...] = ()) -> Step:
-        """Check that code only computes, and note what it reads. `allowed` are calls that the caller handles."""
+        """Check that code only computes, and note what it reads. The caller handles `allowed`."""
         index, graph, function = self.index, self.graph, self.index.function(node)
         for call in found.calls:
             is_taped = index.function(call) in graph.taped_helpers and index.api(call) == "gradients"
@@ -314,10 +329,8 @@ class Builder:
         if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
             raise Refusal(statement, "a `return` among the graph's statements")
         targets = written(index, statement)
-        is_special = isinstance(made, ast.Call) and self._draws_batch(made)
-        step = self.training.gradient(statement, found) or self.step(
-            statement, found, (made,) if is_special else ()
-        )  # type: ignore[arg-type]
+        allowed = (made,) if isinstance(made, ast.Call) and self._draws_batch(made) else ()
+        step = self.training.gradient(statement, found) or self.step(statement, found, allowed)
         for node, key in targets.items():
             is_replaced = (
                 isinstance(statement, ast.Assign)
@@ -382,8 +395,8 @@ class Builder:
         if (seed := self._seeds.get(key)) is None:
             first = min(
                 (use for use in index.uses[key] if index.is_inside(use, statement)),
-                key=lambda n: (n.lineno, is_load(n) is False, n.col_offset),
-            )  # type: ignore[attr-defined]
+                key=lambda use: (line_of(use), not is_load(use)),
+            )
             is_fresh = isinstance(index.parents[first], (ast.Assign, ast.Tuple, ast.For)) and not is_load(
                 first
             )

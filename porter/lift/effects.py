@@ -77,15 +77,16 @@ class _Scanner:
         else:
             if isinstance(node, ast.Call):
                 self._call(node, top)
-            elif isinstance(
-                node, (ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Try)
-            ):
-                self.found.impure.append(node)
-            elif isinstance(node, ast.Subscript) and not is_load(node) and not self._is_own(node.value, top):
-                self.found.impure.append(node)
-            elif isinstance(node, ast.Compare) and self._asks_for_unknown_size(node):
+            elif self._is_impure(node, top):
                 self.found.impure.append(node)
             self._visit_all(ast.iter_child_nodes(node), top)
+
+    def _is_impure(self, node: ast.AST, top: ast.AST) -> bool:
+        if isinstance(node, ast.Subscript):
+            return not is_load(node) and not self._is_own(node.value, top)
+        if isinstance(node, ast.Compare):
+            return self._asks_for_unknown_size(node)
+        return isinstance(node, (ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Try))
 
     def _visit_all(self, nodes: Iterable[ast.AST], top: ast.AST) -> None:
         for node in nodes:

@@ -83,23 +83,23 @@ class Planner:
     def plan(self, run: Run) -> Call:
         index, call = self.index, Call(run)
         keys = [key for listed in (*run.feeds, run.extras) for key in listed]
+        fed: dict[ast.expr, Value] = {}
         for key in keys:
             value = self.value(key)
             if value is None or value.kind not in PER_RUN or value.form != "tensor":
                 raise Refusal(key, f"the feed key {shown(key)}, which is not known to be one tensor")
+            fed[key] = value
         self.graph.accounted |= {*run.fetches, *keys}
         if run.fetches == [run.fetch] and not run.feed and self.stored_form(run.fetch):
             if any(isinstance(node, ast.Call) and index.api(node) for node in ast.walk(run.fetch)):
                 raise Refusal(run.fetch, f"the fetch {shown(run.fetch)}")
             return call
-        sure = set.intersection(*({self.value(key) for key in listed} for listed in run.feeds))
+        sure = set.intersection(*({fed[key] for key in listed} for listed in run.feeds))
         for fetch in run.fetches:
             self.builder.simplifier.list_variables(fetch)  # type: ignore[arg-type]
             tree = self._tree(fetch)
             result = self._result(call, tree) if fetch is run.fetch else tree
-            call.entries[fetch] = self._entry(
-                run, fetch, tree, result, sure, {self.value(key) for key in keys}
-            )  # type: ignore[arg-type]
+            call.entries[fetch] = self._entry(run, fetch, tree, result, sure, set(fed.values()))
         return call
 
     def _tree(self, node: ast.expr) -> Tree:
@@ -185,8 +185,8 @@ class Planner:
             isinstance(run.feed, ast.Dict)
             and fetch is run.fetch
             and all(
-                self.value(key) in read or _is_idle(item)
-                for key, item in zip(run.feed.keys, run.feed.values)  # type: ignore[arg-type]
+                (key and (value := self.value(key)) and value in read) or _is_idle(item)
+                for key, item in zip(run.feed.keys, run.feed.values)
             )
         )
         entry.takes_more |= bool(maybe - set(parameters)) and not is_trimmed
@@ -201,21 +201,9 @@ class Planner:
         for value in returned:
             if value.kind is Kind.UPDATE and names.method_name(value.node) not in names.TRAINING:
                 raise Refusal(run.call, "a use of the value that an assignment returns")
-        shown_steps = needed([value for value in returned if value.kind is Kind.NODE], set())
-        if any(step.gradient and not step.watched for step in shown_steps):
-            if any(_SPARSE_GRADIENTS.search(index.api(node)) for node in names.whole_names(index)):
-                if any(
-                    value.form != "tensor"
-                    or value.step
-                    and (
-                        value.step.gradient
-                        or isinstance(
-                            getattr(value.step.node, "value", value.step.node), (ast.Name, ast.Subscript)
-                        )
-                    )
-                    for value in returned
-                ):
-                    raise Refusal(run.call, "a fetched gradient that may be sparse")
+        gathers = any(_SPARSE_GRADIENTS.search(index.api(node)) for node in names.whole_names(index))
+        if gathers and any(value.kind is Kind.NODE and _may_be_gradient(value) for value in returned):
+            raise Refusal(run.call, "a fetched gradient that may be sparse")
 
     def _home(self, fetch: ast.expr, steps: list[Step], fetched: list[Value]) -> ast.AST:
         """The class that has all the steps, or else the innermost function that has one."""
@@ -232,6 +220,14 @@ class Planner:
             self.home_of(index.function(fetch))
         ]
         return max(flat, key=lambda home: len(list(index.ancestors(home))))
+
+
+def _may_be_gradient(value: Value) -> bool:
+    """Whether a value may be a variable's gradient itself, and not the result of an op on it."""
+    if not value.step or not any(step.gradient and not step.watched for step in needed([value], set())):
+        return False
+    made = value.step.node.value if isinstance(value.step.node, ast.Assign) else value.step.node
+    return value.form != "tensor" or bool(value.step.gradient) or not isinstance(made, (ast.Call, ast.BinOp))
 
 
 def _identity(tree: Tree) -> object:

@@ -31,6 +31,10 @@ def is_load(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Load)
 
 
+def line_of(node: ast.AST) -> int:
+    return getattr(node, "lineno", 0)
+
+
 def parameters(function: ast.FunctionDef | ast.Lambda) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs]
 
@@ -267,11 +271,11 @@ class Index:
     def values_of(self, key: Key) -> list[ast.expr]:
         return [value for value, target in self.flows if target == key]
 
-    def stores(self, key: Key) -> list[ast.AST]:
-        return [node for node in self.uses.get(key, ()) if not is_load(node)]
+    def stores(self, key: Key | None) -> list[ast.AST]:
+        return [node for node in self.uses.get(key, ()) if not is_load(node)] if key else []
 
-    def loads(self, key: Key) -> list[ast.AST]:
-        return [node for node in self.uses.get(key, ()) if is_load(node)]
+    def loads(self, key: Key | None) -> list[ast.AST]:
+        return [node for node in self.uses.get(key, ()) if is_load(node)] if key else []
 
     def is_only_called(self, function: ast.FunctionDef) -> bool:
         """Whether `calls` has every call of a function."""

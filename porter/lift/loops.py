@@ -66,9 +66,13 @@ def split_loop(simplifier: Simplifier, loop: ast.For, found: Effects) -> None:
     }
     later: list[ast.stmt] = []
     for statement in loop.body * 2:
-        is_kept = isinstance(statement, ast.Expr) and names.method_name(statement.value) == "append"
-        is_kept = is_kept and index.key(statement.value.args[0]) in made  # type: ignore[attr-defined]
-        if is_kept:
+        call = getattr(statement, "value", None)
+        if (
+            isinstance(call, ast.Call)
+            and names.method_name(call) == "append"
+            and (key := index.key(call.args[0]))
+            and key in made
+        ):
             raise Refusal(statement, "a loop that both computes with its variables and collects them")
         if _keys(index, statement) & (computed | made) and statement not in later:
             later.append(statement)
@@ -79,13 +83,10 @@ def split_loop(simplifier: Simplifier, loop: ast.For, found: Effects) -> None:
 
 
 def _is_plain_scope(index: Index, item: ast.withitem) -> bool:
-    call = item.context_expr
-    return (
-        index.api(call) == "variable_scope"
-        and len(call.args) == 1
-        and not call.keywords
-        and not item.optional_vars
-    )  # type: ignore[attr-defined]
+    match item:
+        case ast.withitem(ast.Call(_, [_], []) as call, None):
+            return index.api(call) == "variable_scope"
+    return False
 
 
 def _is_kept(index: Index, call: ast.Call) -> bool:
@@ -114,9 +115,9 @@ def _carry_sizes(simplifier: Simplifier, loop: ast.For) -> None:
     width, function = index.fresh(f"{key[1]}_size", index.function(loop)), index.function(loop)
     shapes: dict[Key, Shape | None] = {key: Shape(function, start.rank, {-1: width})}
     for statement in loop.body:
-        for node, (read, axis) in reads:
+        for node, (measured, axis) in reads:
             if index.is_inside(node, statement):
-                known = shapes.get(index.key(read))  # type: ignore[arg-type]
+                known = shapes.get(index.key(measured))  # type: ignore[arg-type]
                 if not (known and (text := known.size(axis))):
                     raise Refusal(node, f"{shown(node)}, which shapes a variable but is not known")
                 source.replace(node, text)
@@ -170,7 +171,8 @@ def _write(simplifier: Simplifier, loop: ast.For, first: list[ast.stmt], later: 
             else f"({source.code(loop.target)})",
         )
         iterables.insert(0, source.code(loop.iter))
-    header = f"for {', '.join(targets)} in {iterables[0] if len(iterables) == 1 else 'zip(' + ', '.join(iterables) + ')'}:"
+    together = iterables[0] if len(iterables) == 1 else f"zip({', '.join(iterables)})"
+    header = f"for {', '.join(targets)} in {together}:"
     lines = [f"{name} = []" for name in lists.values()]
     lines += moves.block(f"for {source.code(loop.target)} in {source.code(loop.iter)}:", body, source.unit)
     lines += moves.block(

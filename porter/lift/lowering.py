@@ -34,7 +34,8 @@ _LOSSES = {
     ),
     "losses.sparse_softmax_cross_entropy": (
         "labels logits",
-        "{tf}.nn.sparse_softmax_cross_entropy_with_logits(labels={tf}.reshape({0}, {tf}.shape({1})[:-1]), logits={1})",
+        "{tf}.nn.sparse_softmax_cross_entropy_with_logits("
+        "labels={tf}.reshape({0}, {tf}.shape({1})[:-1]), logits={1})",
     ),
 }
 
@@ -100,8 +101,9 @@ def _loss(index: Index, call: ast.Call) -> str:
 
 
 def _xavier(index: Index, call: ast.Call) -> str:
-    given = names.arguments(call, "seed") if not call.args else names.arguments(call, "")
-    return f"{index.tf(call)}.glorot_uniform_initializer({''.join(f'seed={index.code(v)}' for v in given.values())})"
+    given = names.arguments(call, "" if call.args else "seed")
+    seed = f"seed={index.code(given['seed'])}" if given else ""
+    return f"{index.tf(call)}.glorot_uniform_initializer({seed})"
 
 
 FORMS: dict[str, Callable[[Index, ast.Call], str]] = {

@@ -13,7 +13,7 @@ from typing import NoReturn
 from porter.lift import names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
-from porter.lift.index import COMPREHENSIONS, Index, Key, defaults, is_load, paired, parameters
+from porter.lift.index import COMPREHENSIONS, Index, Key, defaults, is_load, line_of, paired, parameters
 from porter.lift.text import indented
 
 
@@ -180,8 +180,8 @@ def rename(index: Index, key: Key, text: str, start: ast.stmt | None = None) -> 
         if start and isinstance(use, ast.Attribute) or index.function(use) is not key[0] and start:
             raise Refusal(start, f"`{key[1]}`, which names two things")
         is_later = not start or (
-            not is_load(use) if index.is_inside(use, start) else use.lineno > start.lineno
-        )  # type: ignore[attr-defined]
+            not is_load(use) if index.is_inside(use, start) else line_of(use) > start.lineno
+        )
         if is_later:
             index.source_of[use].replace(use, text)
     raise Restart
@@ -233,7 +233,7 @@ def _tails(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 def inline(index: Index, call: ast.Call) -> NoReturn:
     """Put the body of a helper in the place of a call."""
     function, statement = index.callee(call), index.statement(call)
-    given = function and index.bind(call, function)
+    given = index.bind(call, function) if function else None
     inner = [node for part in function.body for node in ast.walk(part)] if function else []
     hard = (ast.Yield, ast.YieldFrom, ast.Global, ast.Nonlocal, ast.FunctionDef, ast.ClassDef, ast.Import)
     if (

@@ -20,7 +20,7 @@ Porting = Callable[[Project, list[SourceFile], Dialect], list[FilePort]]
 def lifted_ports(
     project: Project, files: list[SourceFile], table: Table, dialect: Dialect, port: Porting
 ) -> list[FilePort] | Mark:
-    """The eager ports of one program's files, or a note on what stood in the way. `port` converts eager code."""
+    """One program's eager ports, or a note on what stood in the way. `port` converts eager code."""
     home = next((file for file in files if "tensorflow" in file.text), files[0])
     try:
         if any(file.notebook for file in files):

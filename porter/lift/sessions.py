@@ -64,11 +64,12 @@ class Sessions:
                     is_setting or self.is_plumbing(value) or names.is_none(value)
                 )
             case ast.Expr(ast.Call(ast.Attribute(owner, "close" | "finalize"))):
-                return self.is_plumbing(
-                    owner.value
-                    if getattr(owner, "attr", "") == "graph" and not self.index.key(owner)
-                    else owner
+                is_graph = (
+                    isinstance(owner, ast.Attribute)
+                    and owner.attr == "graph"
+                    and self.is_plumbing(owner.value)
                 )
+                return is_graph or self.is_plumbing(owner)
         return False
 
     def _run(self, call: ast.Call) -> Run | None:
@@ -184,7 +185,8 @@ class Sessions:
 
     def carriers(self) -> list[ast.AST]:
         """The parameters and arguments that pass the session on."""
-        index, found = self.index, []
+        index = self.index
+        found: list[ast.AST] = []
         for key in self.keys:
             for store in index.stores(key):
                 if isinstance(store, ast.arg):
@@ -205,7 +207,7 @@ class Sessions:
                     found.append(store)
         return found
 
-    def plumbing_in(self, run: Run) -> list[ast.AST]:
+    def plumbing_in(self, run: Run) -> list[ast.expr]:
         """The parts of a run's call that name the session or the way to run it."""
         call = run.call
         parts = [names.receiver(call), *call.args, *(keyword.value for keyword in call.keywords)]

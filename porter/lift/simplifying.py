@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator
 
 from porter.lift import lowering, moves, names, variables
-from porter.lift.effects import Effects, effects_of
+from porter.lift.effects import Effects, effects_of, has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.forms import Forms, new_variables
-from porter.lift.index import Index
+from porter.lift.index import Index, line_of
 from porter.lift.model import PER_RUN, Graph, Kind, Value
 from porter.lift.text import wrapped
 
@@ -94,11 +94,13 @@ class Simplifier:
                     self._require_no_slots(node, chosen)
             if chosen is not None:
                 moves.replace(
-                    index, node, wrapped("[", [self.spell(v, node) for v in chosen], "]", node.col_offset)
+                    index,
+                    node,
+                    wrapped("[", [self.spell(v, node) for v in chosen], "]", statement.col_offset + 12),
                 )
 
     def _require_no_slots(self, call: ast.Call, chosen: list[Value]) -> None:
-        """An optimizer's state is in that collection too, under the name of the variable or of its own scope."""
+        """An optimizer's state is in that collection too, under its variable's name or its own scope."""
         pattern = moves.constant(names.arguments(call, "key scope").get("scope"), "")
         is_apart = bool(pattern and chosen) and not any(variable.trainable for variable in chosen)
         if not is_apart or any(str(pattern).startswith(scope) for scope in self.graph.update_scopes):
@@ -111,15 +113,13 @@ class Simplifier:
         moves.fold_choices(self.index, statement)
         self._resolve_sizes(statement, found)
         is_static = not any(value.kind in PER_RUN for value in found.values)
+        structure = {self.index.api(call) for call in found.calls if self.is_structural(call)}
         if (
             is_static
-            and not self._has_hidden_names(found)
+            and structure == {"Variable"}
             and new_variables(self.index, getattr(statement, "value", statement))
         ):
-            if not any(
-                self.is_structural(call) and self.index.api(call) != "Variable" for call in found.calls
-            ):
-                return
+            return
         is_loop = isinstance(statement, ast.For)
         for node in _top_down(statement):
             if isinstance(node, ast.Call):
@@ -149,9 +149,10 @@ class Simplifier:
                 )
         elif index.callee(call) and self._needs_inlining(call, own, is_static):
             moves.inline(index, call)
-        elif not (is_static or is_whole) and own.impure and not own.values and not self.is_structural(call):
-            if any(not index.api(inner) for inner in own.calls if inner in own.impure):
-                moves.hoist(index, call, f"{moves.target_name(index, statement) or 'fixed'}_values")
+        elif not (is_static or is_whole or own.values or self.is_structural(call)) and has_effect(
+            index, call
+        ):
+            moves.hoist(index, call, f"{moves.target_name(index, statement) or 'fixed'}_values")
 
     def optimizer_name(self, call: ast.Call) -> str:
         update = moves.target_name(self.index, self.index.statement(call))
@@ -270,7 +271,7 @@ class Simplifier:
         return next((outer for outer in self.index.ancestors(tensor) if size_read(outer)), tensor)
 
     def _is_fan_in(self, statement: ast.stmt, size: ast.AST, tensor: ast.expr) -> bool:
-        """Whether a size is the first of a matrix that the tensor is multiplied by, and so is the tensor's last."""
+        """Whether a size is the first of a matrix that multiplies the tensor, and so the tensor's last."""
         index = self.index
         if getattr(statement, "value", None) is not size or not (key := index.key(statement.targets[0])):  # type: ignore[attr-defined]
             return False
@@ -279,18 +280,12 @@ class Simplifier:
             is_first = isinstance(shape, ast.List) and len(shape.elts) == 2 and shape.elts[0] is use
             if is_first and isinstance(maker, ast.Assign) and index.api(maker.value) in names.MAKERS:
                 for product in (index.parents[w] for w in index.loads(index.key(maker.targets[0]) or key)):
-                    if (
-                        index.api(product) == "linalg.matmul"
-                        and not product.keywords
-                        and len(product.args) == 2
-                    ):  # type: ignore[attr-defined]
-                        between = [
-                            s
-                            for s in index.stores(index.key(tensor))
-                            if statement.lineno < s.lineno < product.lineno
-                        ]  # type: ignore[arg-type, attr-defined]
-                        if index.key(product.args[0]) == index.key(tensor) and not between:  # type: ignore[attr-defined]
-                            return True
+                    match product:
+                        case ast.Call(_, [left, _], []) if index.api(product) == "linalg.matmul":
+                            lines = [line_of(store) for store in index.stores(index.key(tensor))]
+                            is_rebound = any(statement.lineno < line < product.lineno for line in lines)
+                            if index.key(left) == index.key(tensor) and not is_rebound:
+                                return True
         return False
 
     def holds_here(self, size: str, home: ast.AST, use: ast.AST) -> bool:

@@ -62,28 +62,31 @@ class Tracer:
         self.graph.removed.add(statement)
 
     def _statement(self, statement: ast.stmt) -> None:
-        index, graph = self.index, self.graph
-        graph.orders[statement] = len(graph.orders)
-        if isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global)):
-            return
+        self.graph.orders[statement] = len(self.graph.orders)
+        if isinstance(statement, ast.If) and "reuse_variables" in ast.unparse(statement):
+            moves.fold(self.index, statement)
         if isinstance(statement, ast.With) or (
             isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
         ):
-            return self._block(statement)
-        if isinstance(statement, ast.If) and "reuse_variables" in ast.unparse(statement):
-            moves.fold(index, statement)
-        if self._is_plumbing(statement):
-            return self._drop(statement)
+            self._block(statement)
+        elif self._is_plumbing(statement) or self._initializes(statement):
+            self._drop(statement)
+        elif not isinstance(
+            statement, (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global)
+        ):
+            self._action(statement)
+
+    def _action(self, statement: ast.stmt) -> None:
+        index, graph = self.index, self.graph
         if isinstance(statement, ast.For):
             self.builder.forget_counters(statement)
         found = self._effects(statement)
         if self._runs(found) or index.api(getattr(statement, "value", None)) == "app.run":
             graph.first_runs.setdefault(index.function(statement), statement)
-        if self._initializes(statement):
-            return self._drop(statement)
         if function := self._followed(statement, found):
             graph.followed[function] = statement
-            return self._function(function)
+            self._function(function)
+            return
         self.simplifier.list_variables(statement)
         self.builder.has_run |= bool(found.skipped)  # feeds and fetches mean what their names mean now
         if self._runs(found):
@@ -92,7 +95,8 @@ class Tracer:
                 moves.inline(index, call)  # type: ignore[arg-type]
             self.builder.has_run = True
         if self._runs(found) or not self._builds(found) or self._is_report(statement, found):
-            return self.builder.plain(statement)
+            self.builder.plain(statement)
+            return
         for branch in (node for node in ast.walk(statement) if isinstance(node, ast.If)):
             moves.fold(index, branch)
         if isinstance(statement, ast.For):
@@ -160,7 +164,7 @@ class Tracer:
         return is_call or bool(value and value.kind is Kind.INITIALIZER)
 
     def _followed(self, statement: ast.stmt, found: Effects) -> ast.FunctionDef | None:
-        """The function that a statement calls, if nothing else does and it takes part in building the graph."""
+        """The function that a statement calls, if nothing else does and it helps to build the graph."""
         index = self.index
         call = statement.value if isinstance(statement, (ast.Expr, ast.Assign)) else None
         if not isinstance(call, ast.Call):

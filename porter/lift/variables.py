@@ -140,12 +140,8 @@ def _first_value(index: Index, initializer: ast.expr, typed: str) -> str:
     name, tf = index.api(initializer), index.tf(initializer)
     if name in ("keras.initializers.Zeros", "keras.initializers.Ones"):
         return f"{tf}.{name.rpartition('.')[2].lower()}({typed})"
-    if (
-        name == "constant_initializer"
-        and len(getattr(initializer, "args", ())) == 1
-        and not initializer.keywords
-    ):  # type: ignore[attr-defined]
-        if moves.constant(initializer.args[0]) == 0:  # type: ignore[attr-defined]
+    match initializer:
+        case ast.Call(_, [ast.Constant(value)], []) if name == "constant_initializer" and value == 0:
             return f"{tf}.zeros({typed})"
     if name and not isinstance(initializer, ast.Call):
         return f"{index.code(initializer)}()({typed})"
@@ -242,9 +238,8 @@ def lower_layer(index: Index, call: ast.Call, scoped: bool) -> NoReturn:
         result = f"{tf}.nn.conv2d({inputs}, {kernel}, [1, {strides}, 1], {padding_of(given)})"
     rest = f", trainable={code['trainable']}" if "trainable" in code else ""
     labels = ("weights", "biases") if kind == "fully_connected" else ("kernel", "bias")
-    lines = [
-        f'{kernel} = {tf}.get_variable("{labels[0]}", [{shape}], initializer={code.get("kernel_initializer")}{rest})'
-    ]
+    first = code.get("kernel_initializer", "None")
+    lines = [f'{kernel} = {tf}.get_variable("{labels[0]}", [{shape}], initializer={first}{rest})']
     if has_bias:
         first = code.get("bias_initializer", f"{tf}.zeros_initializer()")
         lines.append(f'{bias} = {tf}.get_variable("{labels[1]}", [{units}], initializer={first}{rest})')

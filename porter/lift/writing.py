@@ -1,6 +1,6 @@
 """Writes the graph as functions.
 
-Steps that several entries share become stages, so that each statement is written once, and runs once in a run.
+Steps that several entries share become stages, so that a statement is written once and runs once.
 """
 
 from __future__ import annotations
@@ -178,9 +178,9 @@ class Writer:
         piece.watched = [source.code(use, changes) for use in step.watched]
         if step.is_update:
             piece.lines = [
-                *source.comments(step.node),
+                *source.comments(index.statement(step.node)),
                 *(source.tag(step.node) + line for line in self._update(step, changes, tape)),
-            ]  # type: ignore[arg-type]
+            ]
             return piece
         if step.gradient:
             changes |= gradient_change(index, step.gradient, tape, changes, self._has_one_source(step))
@@ -272,7 +272,7 @@ class Writer:
             ],
             entry.fetched,
         )
-        pieces = []
+        pieces: list[Piece] = []
         for stage in stages:
             if stage.is_inline:
                 if index.source_of[stage.steps[0].node] is not source:
@@ -312,16 +312,11 @@ class Writer:
             dtype = f"{tf}." + {bool: "bool", int: "int32", float: "float32"}[type(default_of(index, origin))]
         else:
             given = names.arguments(origin.node, "dtype shape name")["dtype"]  # type: ignore[arg-type]
-            text = (
-                moves.constant(given)
-                if isinstance(given, ast.Constant)
-                else index.imported(given).rpartition(".")[2]
-            )
-            text = (
-                _DTYPES.get(text, text)
-                if not index.imported(given).startswith(("builtins", "numpy.float."))
-                else ""
-            )  # type: ignore[call-overload]
+            library, _, text = index.imported(given).rpartition(".")
+            if isinstance(given, ast.Constant):
+                text = _DTYPES.get(str(given.value), str(given.value))
+            elif library == "builtins":
+                text = ""
             if not text or index.table.find(f"tf.{text}") is None or text == "string":
                 raise Refusal(given, f"a placeholder of the dtype {shown(given)}")
             dtype = f"{tf}.{text}"
@@ -368,7 +363,11 @@ class Writer:
             return wrapped("[", items, "]", 16) if isinstance(tree, list) else f"({', '.join(items)},)"
         if tree.kind is Kind.UPDATE:
             return "None"
-        name = self.local(tree.key) if tree.kind in PER_RUN else self.reach(*tree.key, entry.home, entry.site)
+        name = (
+            self.local(tree.key)
+            if tree.kind in PER_RUN
+            else self.reach(tree.key[0], tree.key[1], entry.home, entry.site)
+        )
         return as_arrays(
             name, tree.form, self.index.tf(entry.home) if tree.form not in ("tensor", "list", "dict") else ""
         )

@@ -1,4 +1,4 @@
-"""Aligns a lifted port, in which the graph's statements have moved, and a helper's may stand several times."""
+"""Aligns a lifted port, in which statements have moved, and a helper's may stand several times."""
 
 from __future__ import annotations
 

@@ -78,10 +78,8 @@ KEPT = {
     "feeding a second name feeds the node": "h = tf.matmul(x, w)\ny = h * 2\nalias = h\n"
     + SESSION
     + "print(sess.run(y, {x: data, alias: [[7.0]]}))",
-    "a name for two variables": "y = tf.matmul(x, w)\nw = tf.Variable(3.0)\nloss = tf.reduce_sum(y * w)\ntrain = tf.train.GradientDescentOptimizer(0.1).minimize(loss)\n"
-    + SESSION
-    + STEP
-    + STEP,
+    "a name for two variables": "y = tf.matmul(x, w)\nw = tf.Variable(3.0)\nloss = tf.reduce_sum(y * w)\n"
+    "train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)\n" + SESSION + STEP + STEP,
     "a fetched variable is a copy": TRAIN + SESSION + "old = sess.run(w)\n" + STEP + "print(old)",
 }
 
@@ -114,12 +112,15 @@ REFUSED = {
     "fed in some runs only": "h = tf.matmul(x, w)\ny = h * 2\n"
     + SESSION
     + "feed = {x: data}\nif data[0, 0]:\n    feed[h] = [[1.0]]\nsess.run(y, feed)\n",
+    "may leave out a part": "class Net:\n    def __init__(self, plain):\n        self.y = x * 2\n"
+    "        if plain:\n            return\n        self.y += 1\n"
+    "net = Net(True)\n" + SESSION + "sess.run(net.y, {x: data})\n",
     "compares nodes": "y = tf.cast(x == x, tf.float32)\n" + SESSION + SHOW,
     "both starts a variable": "noise = tf.random_normal([2])\nv = tf.Variable(noise)\ny = x + noise\n"
     + SESSION
     + SHOW,
-    "made more than once": "class Net:\n    def __init__(self):\n        self.v = tf.Variable(1.0)\na = Net()\nb = Net()\n"
-    + SESSION,
+    "made more than once": "class Net:\n    def __init__(self):\n        self.v = tf.Variable(1.0)\n"
+    "a = Net()\nb = Net()\n" + SESSION,
 }
 
 
@@ -138,7 +139,8 @@ def test_a_class_in_another_file(tmp_path):
         "        self.x = tf.placeholder(tf.float32)\n        self.y = self.x * scale\n"
     )
     (project / "main.py").write_text(
-        "import tensorflow as tf\nfrom net import Net\n\nnet = Net(3)\nprint(tf.Session().run(net.y, {net.x: 2}))\n"
+        "import tensorflow as tf\nfrom net import Net\n\nnet = Net(3)\n"
+        "print(tf.Session().run(net.y, {net.x: 2}))\n"
     )
     main, net = porter.convert(project, "torch", write=False).files
     assert "print(net.evaluate_y(x=2))" in main.code and "y = x * self.scale" in net.code

@@ -49,8 +49,8 @@ class Checker(Watcher):
     def assigned(self, base: tuple[Any, ...], value: Any, place: Any) -> None:
         """What a lifted port computes in each run, the original computed once, or in its graph."""
         if self._matcher is None or base[0] != "value":
-            return super().assigned(base, value, place)
-        if base[1] in self._matcher.slots:
+            super().assigned(base, value, place)
+        elif base[1] in self._matcher.slots:
             for path, leaf in leaves_of(value):
                 record = self._matcher.match(base[1], path, leaf, place)
                 if record and self.job["examine"] and self.framework.is_tensor(leaf):
