@@ -75,6 +75,13 @@ class _Scanner:
         elif isinstance(node, (ast.Name, ast.Attribute)):
             self._name(node, top)
         else:
+            if (
+                isinstance(node, ast.AugAssign)
+                and top is self.root
+                and (key := self.index.key(node.target))
+                and key in self.graph.values
+            ):
+                self.found.reads[node.target] = self.graph.values[key]
             if isinstance(node, ast.Call):
                 self._call(node, top)
             elif self._is_impure(node, top):
