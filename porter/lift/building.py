@@ -14,6 +14,7 @@ from porter.lift.loops import written
 from porter.lift.model import PER_RUN, Graph, Kind, Shape, Step, Value
 from porter.lift.simplifying import Simplifier
 from porter.lift.training import Training
+from porter.lift.variables import identifier_for, own_collection
 
 _READABLE = (*PER_RUN, Kind.VARIABLE, Kind.CONSTANT, Kind.OPTIMIZER, Kind.ITERATOR)
 
@@ -84,6 +85,8 @@ class Builder:
         name = index.api(made) if isinstance(made, ast.Call) else ""
         if made and name in names.PLACEHOLDERS:
             self._placeholder(statement, target, made)  # type: ignore[arg-type]
+        elif isinstance(statement, ast.Expr) and index.api(statement.value) == "add_to_collection":
+            self._collect(statement)
         elif made and (same := self._aliased(target, made)):
             graph.values[index.key(target)] = same  # type: ignore[index]
             graph.removed.add(statement)
@@ -124,6 +127,18 @@ class Builder:
                     )
         else:
             self._computation(statement, found)
+
+    def _collect(self, statement: ast.Expr) -> None:
+        index, call = self.index, statement.value
+        if not isinstance(call, ast.Call) or not (label := own_collection(index, call)):
+            raise Refusal(call, "one of TensorFlow's own collections")
+        if not moves.is_simple(item := call.args[1]):
+            moves.hoist(index, item, f"{identifier_for(label)}_item")
+        value = self.simplifier.value(item)
+        if value is None or value.form != "tensor" or len(index.stores(value.key)) > 1:
+            raise Refusal(item, f"{shown(item)}, which is collected but does not name one tensor")
+        self.graph.collections.setdefault(label, []).append(value)
+        self.graph.removed.add(statement)
 
     def _runs_inside(self, statement: ast.stmt, function: ast.AST) -> bool:
         own = self.index.function(statement)

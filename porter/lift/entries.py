@@ -185,7 +185,7 @@ class Planner:
             isinstance(run.feed, ast.Dict)
             and fetch is run.fetch
             and all(
-                (key and (value := self.value(key)) and value in read) or _is_idle(item)
+                (key and (fed := self.value(key)) and fed in read) or _is_idle(item)
                 for key, item in zip(run.feed.keys, run.feed.values)
             )
         )

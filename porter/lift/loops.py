@@ -66,13 +66,7 @@ def split_loop(simplifier: Simplifier, loop: ast.For, found: Effects) -> None:
     }
     later: list[ast.stmt] = []
     for statement in loop.body * 2:
-        call = getattr(statement, "value", None)
-        if (
-            isinstance(call, ast.Call)
-            and names.method_name(call) == "append"
-            and (key := index.key(call.args[0]))
-            and key in made
-        ):
+        if _appends_one_of(index, statement, made):
             raise Refusal(statement, "a loop that both computes with its variables and collects them")
         if _keys(index, statement) & (computed | made) and statement not in later:
             later.append(statement)
@@ -86,6 +80,13 @@ def _is_plain_scope(index: Index, item: ast.withitem) -> bool:
     match item:
         case ast.withitem(ast.Call(_, [_], []) as call, None):
             return index.api(call) == "variable_scope"
+    return False
+
+
+def _appends_one_of(index: Index, statement: ast.stmt, keys: set[Key]) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(_, "append"), [item])):
+            return (key := index.key(item)) is not None and key in keys
     return False
 
 

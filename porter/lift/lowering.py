@@ -9,7 +9,7 @@ from porter.lift import moves, names
 from porter.lift.errors import Refusal, shown
 from porter.lift.index import Index
 from porter.lift.text import wrapped
-from porter.lift.variables import padding_of, size_pair
+from porter.lift.variables import own_collection, padding_of, size_pair
 
 _RATE = "learning_rate global_step decay_steps"
 _DECAYS = {
@@ -91,6 +91,11 @@ def _loss(index: Index, call: ast.Call) -> str:
     given, tf = names.arguments(call, order, "scope"), index.tf(call)
     if any(index.api(node) in ("float64", "float16") for node in names.whole_names(index)):
         raise Refusal(call, f"{shown(call.func)}, in a program with several float dtypes")
+    if any(
+        index.api(node) == "add_to_collection" or own_collection(index, index.parents[node])
+        for node in names.whole_names(index)
+    ):
+        raise Refusal(call, f"{shown(call.func)}, in a program with collections of its own")
     for value in given.values():
         if not moves.is_simple(value):
             moves.hoist(index, value, next(name for name in given if given[name] is value))

@@ -90,6 +90,7 @@ class Graph:
     accounted: set[ast.AST] = field(default_factory=set)  # all that is inside these is lifted
     removed: set[ast.stmt] = field(default_factory=set)
     edits: list[Callable[[], None]] = field(default_factory=list)  # made once all is proved
+    collections: dict[str, list[Value]] = field(default_factory=dict)  # those that the program names itself
     update_scopes: list[str] = field(default_factory=list)  # variable scopes in which optimizers made state
     followed: dict[ast.AST, ast.stmt] = field(default_factory=dict)  # each function, and what calls it
     unwrapped: list[ast.With] = field(default_factory=list)

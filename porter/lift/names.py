@@ -20,7 +20,14 @@ TRAINING = {"minimize", "compute_gradients", "apply_gradients"}
 LAYERS = {"layers.dense", "layers.conv2d", "contrib.layers.fully_connected"}
 _STRUCTURE = {
     *(PLACEHOLDERS | MAKERS | PLUMBING | SCOPES | SWITCHES | ASSIGNS | LISTINGS | LAYERS),
-    *("gradients", "global_variables_initializer", "get_variable_scope", "AUTO_REUSE", "train.global_step"),
+    *(
+        "gradients",
+        "add_to_collection",
+        "global_variables_initializer",
+        "get_variable_scope",
+        "AUTO_REUSE",
+        "train.global_step",
+    ),
 }
 _OPTIMIZER = re.compile(
     r"train\.(GradientDescent|Momentum|Adam|RMSProp|Adagrad|Adadelta|Ftrl|Proximal\w+)Optimizer"

@@ -87,6 +87,8 @@ class Simplifier:
                 )
                 if all(item and item.kind is Kind.VARIABLE and item.form == "tensor" for item in items):
                     chosen = variables.filtered(index, node, [item.parts[0] for item in items if item])
+            elif index.api(node) == "get_collection" and (label := variables.own_collection(index, node)):
+                chosen = self.graph.collections.get(label, [])
             elif isinstance(node, ast.Call) and index.api(node) in names.LISTINGS:
                 chosen = variables.listed(index, node, self.graph.variables)
                 has_slots = any(value.kind is Kind.UPDATE for value in self.graph.values.values())

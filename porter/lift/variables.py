@@ -14,6 +14,7 @@ from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import Index
 from porter.lift.model import Value
 
+_BUILT_IN_COLLECTION = re.compile("variables|_ops?$|global_step|iterators|context|regularization|summar")
 _DENSE = "inputs units activation use_bias kernel_initializer bias_initializer"
 _CONV = "inputs filters kernel_size strides padding"
 _CONV_KEYWORDS = "activation use_bias kernel_initializer bias_initializer"
@@ -34,6 +35,8 @@ def names_matter(index: Index) -> bool:
         if isinstance(node, ast.Attribute) and (
             node.attr == "reuse_variables" or index.api(node) in names.LISTINGS
         ):
+            if own_collection(index, index.parents[node]):
+                continue
             is_plain_list = index.api(node) == "trainable_variables" and not _has_arguments(
                 index.parents[node]
             )
@@ -252,6 +255,15 @@ def lower_layer(index: Index, call: ast.Call, scoped: bool) -> NoReturn:
     result = f"{code['activation']}({result})" if activation else result
     source.rewrite(statement, [*lines, source.code(statement, {call: result})])
     raise Restart
+
+
+def own_collection(index: Index, call: ast.AST) -> str:
+    """The name of the program's own collection that a call adds to, or reads whole."""
+    if not isinstance(call, ast.Call) or call.keywords or not call.args:
+        return ""
+    label = moves.constant(call.args[0])
+    is_plain = len(call.args) == {"get_collection": 1, "add_to_collection": 2}.get(index.api(call))
+    return label if is_plain and isinstance(label, str) and not _BUILT_IN_COLLECTION.search(label) else ""
 
 
 def listed(index: Index, call: ast.Call, variables: list[Value]) -> list[Value]:
