@@ -294,7 +294,8 @@ class Checker(Watcher):
                 self.counts["optimizer", number] = 1
                 for name, actual in self.framework.settings_of(optimizer).items():
                     expected = record["settings"].get(name, actual)
-                    if abs(actual - expected) > 1e-6 * abs(expected):
+                    is_known = self._matcher is not None and self._matcher.has_setting(name, actual)
+                    if abs(actual - expected) > 1e-6 * abs(expected) and not is_known:
                         facts = {"name": name, "expected": f"{expected:.7g}", "actual": f"{actual:.7g}"}
                         self.find((name, number), "optimizer", record, place, doubt="setting", **facts)
 

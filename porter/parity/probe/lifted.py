@@ -54,6 +54,12 @@ class NodeMatcher:
             self.strays[slot, path].append((actual.copy(), place, near))
         return None
 
+    def has_setting(self, name: str, value: float) -> bool:
+        """A graph makes each optimizer several times, in no set order. A rate of 0 is set later."""
+        made = (record for key, record in self.checker.records.items() if key[0] == "optimizer")
+        known = (record["settings"][name] for record in made if name in record["settings"])
+        return (name == "learning_rate" and not value) or any(abs(value - v) <= 1e-6 * abs(v) for v in known)
+
     def report(self, horizon: float) -> None:
         """A node that nothing matched is at odds with a tensor of its line that matched nothing."""
         for (slot, path), strays in self.strays.items():
