@@ -42,7 +42,7 @@ tf.strings.substr:
   by_position: 3
   support: plain.text.substr
   samples:
-    - tf.strings.substr(["héllo", "world"], [1, -2], [3, 5], "UTF8_CHAR")
+    - tf.strings.substr(["héllo", "world"], [1, -2], [3, 5], unit="UTF8_CHAR")
 
 tf.strings.regex_replace:
   aliases: [tf.compat.v1.regex_replace]
@@ -89,7 +89,7 @@ tf.strings.length:
   support: text_ops.string_length
   returns: int32
   samples:
-    - tf.strings.length(["é", "abc"]), tf.strings.length("é", "UTF8_CHAR")
+    - tf.strings.length(["é", "abc"]), tf.strings.length("é", unit="UTF8_CHAR")
 
 tf.strings.to_number:
   aliases: [tf.compat.v1.string_to_number]

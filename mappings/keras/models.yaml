@@ -169,6 +169,15 @@ tf.keras.mixed_precision.LossScaleOptimizer:
   aliases: [tf.keras.optimizers.LossScaleOptimizer]
   support: keras.loss_scaling.LossScaleOptimizer
   tested_in: tests/keras/test_utilities.py
+  samples:
+    - |
+      w = tf.Variable([1.0, 2.0])
+      optimizer = tf.keras.mixed_precision.LossScaleOptimizer(tf.keras.optimizers.SGD(0.25), initial_scale=8.0)
+      for factor in (1.0, float("inf"), 2.0):
+          with tf.GradientTape() as tape:
+              loss = optimizer.get_scaled_loss(tf.reduce_sum(w * w) * factor)
+          optimizer.apply_gradients(zip(optimizer.get_unscaled_gradients(tape.gradient(loss, [w])), [w]))
+      w + 0.0, float(optimizer.loss_scale)
 
 tf.keras.__version__:
   value: ps.plain.keras.settings.keras_version()

@@ -241,7 +241,7 @@ tf.compat.v1.math.argmax:
   support: reductions.argmax
   gradient: false
   samples:
-    - tf.argmax(real(2, 3), 1, "best"), tf.argmax(real(2, 3), dimension=0, output_type=tf.int32), tf.argmax(real(2, 3)), tf.argmax(real(2, 3) > 0, 1)
+    - tf.argmax(real(2, 3), 1, name="best"), tf.argmax(real(2, 3), dimension=0, output_type=tf.int32), tf.argmax(real(2, 3)), tf.argmax(real(2, 3) > 0, 1)
 
 tf.math.argmin:
   aliases: [tf.argmin]
@@ -286,7 +286,7 @@ tf.compat.v1.math.argmin:
   support: reductions.argmin
   gradient: false
   samples:
-    - tf.argmin(real(2, 3), 1, "best"), tf.argmin(real(2, 3), dimension=0, output_type=tf.int32), tf.argmin(real(2, 3)), tf.argmin(real(2, 3) > 0, 1)
+    - tf.argmin(real(2, 3), 1, name="best"), tf.argmin(real(2, 3), dimension=0, output_type=tf.int32), tf.argmin(real(2, 3)), tf.argmin(real(2, 3) > 0, 1)
 
 tf.math.cumsum:
   aliases: [tf.cumsum]

@@ -52,7 +52,7 @@ def _observed(frame: Frame, node: ast.expr, value: Value) -> Value:
     if not seen or not (has(value, Unknown) or met or any(not tensor.dtype for tensor in tensors)):
         return value
     frame.facts.assumed[node] = seen
-    flags = {
+    flags: dict[str, Any] = {
         flag: any(getattr(tensor, flag) for tensor in tensors) for flag in ("view", "gradient", "history")
     }
     flags |= {"gradient": True, "history": True} if has(value, Unknown) else {}

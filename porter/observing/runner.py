@@ -68,7 +68,8 @@ def _compiled(path: str) -> types.CodeType:
 
 def main(job_path: Path) -> None:
     job = json.loads(job_path.read_text())
-    dialect = Dialect(**{key: tuple(v) if isinstance(v, list) else v for key, v in job["dialect"].items()})
+    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in job["dialect"].items()}
+    dialect = Dialect(**fields)
     versions.TENSORFLOW, versions.KERAS = dialect.tensorflow, dialect.keras
     reference.install(dialect.v1, dialect.keras3, dialect.v1 and dialect.graph)
     setattr(builtins, _HOOK, _saw)

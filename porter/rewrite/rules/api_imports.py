@@ -33,7 +33,7 @@ def api_import(rewrite: Rewrite, node: ast.Import | ast.ImportFrom) -> None:
             and sibling not in rewrite.facts.project.files
             and uses_tensorflow(sibling)
         ):
-            message = f"{sibling.name} uses TensorFlow too, and was not converted; convert the folder that holds both"
+            message = f"{sibling.name} uses TensorFlow too; convert the folder that holds both files"
             rewrite.todo(node, module, message)
             return
 
