@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from porter.analysis.facts import Facts
-from porter.analysis.kinds import Instance, Module, Tape, Tensor, Unknown, Value, has, only
+from porter.analysis.kinds import Function, Instance, Module, Tape, Tensor, Unknown, Value, has, only
 from porter.analysis.scopes import FUNCTIONS, Scope, parameters
 
 _UPDATES = ("assign", "scatter_", "apply_gradients", "minimize", "set_weights", "load_weights", "restore")
@@ -70,7 +70,7 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
         and not plan.late_target
         and all(_is_plain_use(facts, use, scope) for use in uses)
         and not any(_is_hidden_inflow(facts, node, scope) for node in own)
-        and not any(_is_hidden_inflow(facts, node, callee) for callee in callees for node in callee.nodes)
+        and not any(_takes_hidden_inflow(facts, callee, callees) for callee in callees)
     )
 
     options = {keyword.arg: keyword.value for keyword in site.keywords}
@@ -142,6 +142,18 @@ def _carries_history(facts: Facts, value: Value | None) -> bool:
     return any(
         isinstance(k, Unknown) or (isinstance(k, Tensor) and k.history and not k.variable) for k in leaves
     )
+
+
+def _takes_hidden_inflow(facts: Facts, function: Scope, recorded: list[Scope]) -> bool:
+    """What a closure reads from a call that the tape records is no inflow, unless it outlives that call."""
+    reads = [node for node in function.nodes if _is_hidden_inflow(facts, node, function)]
+    if not reads or function.parent not in recorded:
+        return bool(reads)
+    own = Function(function)
+    homes = {key[:2] for key, value in facts.heap.cells.items() if own in value}  # type: ignore[index]
+    if any(home[0] != "parameter" and home != ("name", function.parent) for home in homes):
+        return True
+    return any(function.owner(getattr(node, "id", "")) is not function.parent for node in reads)
 
 
 def _is_hidden_inflow(facts: Facts, node: ast.AST, scope: Scope) -> bool:

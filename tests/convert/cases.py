@@ -433,6 +433,18 @@ with tf.GradientTape() as first, tf.GradientTape() as second:
 a.assign_sub(first.gradient(loss, a))
 show(a, second.gradient(loss, b))
 """,
+    "closure_made_before_the_tape": """
+w = tf.Variable(3.0)
+def scaler():
+    h = w * 2
+    def scale(x):
+        return x * h
+    return scale
+old = scaler()
+with tf.GradientTape() as tape:
+    y = old(w) + scaler()(w)
+show(tape.gradient(y, w))
+""",
     "source_is_not_watched": """
 w = tf.Variable(2.0)
 with tf.GradientTape() as tape:
