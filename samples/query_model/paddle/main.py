@@ -1,7 +1,10 @@
 # -*- coding: utf-8 -*-
 """Query-conditioned relevance model with per-weight L2 penalties, trained with Adagrad."""
 import numpy as np
-from port_support.paddle.graph import F, ps, paddle
+import paddle
+import paddle.nn.functional as F
+from paddle import nn
+import port_support.paddle as ps
 
 
 class ClickLog(object):
@@ -36,8 +39,6 @@ class Model(object):
 
         self.init_weights()
         self.build_model()
-        self.sess = ps.Session()
-        self.sess.run(ps.global_variables_initializer())
 
     def uniform(self, *shape):
         return self.rs.uniform(-0.6, 0.6, shape).astype(np.float32)
@@ -45,56 +46,107 @@ class Model(object):
     def init_weights(self):
         d = self.data
         self.weights = {
-            'w_gate': ps.VariableV1(self.uniform(d.query_dim, d.text_dim + d.stat_dim), name='w_gate'),
-            'b_gate': ps.VariableV1(paddle.ones([d.text_dim + d.stat_dim]), name='b_gate'),
-            'w_doc': ps.VariableV1(self.uniform(d.text_dim + d.stat_dim, self.hidden), name='w_doc'),
-            'b_doc': ps.VariableV1(paddle.zeros([self.hidden]), name='b_doc'),
-            'w_out': ps.VariableV1(self.uniform(self.hidden), name='w_out'),
+            'w_gate': nn.Parameter(paddle.to_tensor(self.uniform(d.query_dim, d.text_dim + d.stat_dim))),
+            'b_gate': nn.Parameter(paddle.ones([d.text_dim + d.stat_dim])),
+            'w_doc': nn.Parameter(paddle.to_tensor(self.uniform(d.text_dim + d.stat_dim, self.hidden))),
+            'b_doc': nn.Parameter(paddle.zeros([self.hidden])),
+            'w_out': nn.Parameter(paddle.to_tensor(self.uniform(self.hidden))),
         }
 
     def build_model(self):
-        d = self.data
-        self.query = ps.placeholder(paddle.float32, [None, d.query_dim])
-        self.text = ps.placeholder(paddle.float32, [None, d.n_doc, d.text_dim])
-        self.stat = ps.placeholder(paddle.float32, [None, d.n_doc, d.stat_dim])
-        self.click = ps.placeholder(paddle.float32, [None, d.n_doc])
-
-        # the query decides how much each document feature matters
-        self.gate = self.query @ self.weights['w_gate'] + self.weights['b_gate']
-        doc = paddle.concat([self.text, self.stat], axis=2) * paddle.unsqueeze(self.gate, 1)
-        doc = paddle.reshape(doc, [-1, d.text_dim + d.stat_dim])
-        h = paddle.tanh(doc @ self.weights['w_doc'] + self.weights['b_doc'])
-        score = paddle.sum(h * self.weights['w_out'], axis=1, keepdim=True)
-        self.prob = F.sigmoid(paddle.reshape(score, [-1, d.n_doc]))
         self.build_loss()
 
     def build_loss(self):
-        ll = self.click * paddle.log(self.prob + 1e-8) + (1 - self.click) * paddle.log(1 - self.prob + 1e-8)
-        self.data_loss = -paddle.mean(ll)
-        self.reg_loss = self.lambda_gate * paddle.sum(self.weights['w_gate'] ** 2) \
+        self.params = list(self.weights.values())
+        self.optimizer = ps.AdagradV1(learning_rate=self.lr, params=self.params)
+
+    def compute_prob(self, query, text, stat):
+        # the query decides how much each document feature matters
+        gate = query @ self.weights['w_gate'] + self.weights['b_gate']
+        doc = paddle.concat([text, stat], axis=2) * paddle.unsqueeze(gate, 1)
+        doc = paddle.reshape(doc, [-1, self.data.text_dim + self.data.stat_dim])
+        h = paddle.tanh(doc @ self.weights['w_doc'] + self.weights['b_doc'])
+        score = paddle.sum(h * self.weights['w_out'], axis=1, keepdim=True)
+        prob = F.sigmoid(paddle.reshape(score, [-1, self.data.n_doc]))
+        return prob
+
+    def compute_data_loss_and_reg_loss(self, click, prob):
+        ll = click * paddle.log(prob + 1e-8) + (1 - click) * paddle.log(1 - prob + 1e-8)
+        data_loss = -paddle.mean(ll)
+        reg_loss = self.lambda_gate * paddle.sum(self.weights['w_gate'] ** 2) \
             + self.lambda_doc * paddle.sum(self.weights['w_doc'] ** 2) \
             + self.lambda_out * paddle.sum(self.weights['w_out'] ** 2) \
             + self.lambda_bias * (paddle.sum(self.weights['b_gate'] ** 2)
                                   + paddle.sum(self.weights['b_doc'] ** 2))
-        self.loss = self.data_loss + self.reg_loss
-        self.out_grad = ps.gradients(self.loss, self.weights['w_out'])[0]
-        self.train_op = ps.AdagradOptimizer(learning_rate=self.lr).minimize(self.loss)
+        return data_loss, reg_loss
+
+    def compute_loss(self, data_loss, reg_loss):
+        loss = data_loss + reg_loss
+        return loss
+
+    def evaluate_loss_and_data_loss(self, query, text, stat, click):
+        query = paddle.to_tensor(query, dtype=paddle.float32)
+        text = paddle.to_tensor(text, dtype=paddle.float32)
+        stat = paddle.to_tensor(stat, dtype=paddle.float32)
+        click = paddle.to_tensor(click, dtype=paddle.float32)
+        prob = self.compute_prob(query, text, stat)
+        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
+        loss = self.compute_loss(data_loss, reg_loss)
+        return [loss.numpy(), data_loss.numpy(), reg_loss.numpy()]
+
+    def evaluate_out_grad(self, query, text, stat, click):
+        query = paddle.to_tensor(query, dtype=paddle.float32)
+        text = paddle.to_tensor(text, dtype=paddle.float32)
+        stat = paddle.to_tensor(stat, dtype=paddle.float32)
+        click = paddle.to_tensor(click, dtype=paddle.float32)
+        prob = self.compute_prob(query, text, stat)
+        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
+        loss = self.compute_loss(data_loss, reg_loss)
+        out_grad = ps.gradient(loss, self.weights['w_out'])
+        return out_grad.numpy()
+
+    def evaluate_data_loss_and_reg_loss(self, query, text, stat, click):
+        query = paddle.to_tensor(query, dtype=paddle.float32)
+        text = paddle.to_tensor(text, dtype=paddle.float32)
+        stat = paddle.to_tensor(stat, dtype=paddle.float32)
+        click = paddle.to_tensor(click, dtype=paddle.float32)
+        prob = self.compute_prob(query, text, stat)
+        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
+        return [data_loss.numpy(), reg_loss.numpy()]
+
+    def train_step(self, query, text, stat, click):
+        query = paddle.to_tensor(query, dtype=paddle.float32)
+        text = paddle.to_tensor(text, dtype=paddle.float32)
+        stat = paddle.to_tensor(stat, dtype=paddle.float32)
+        click = paddle.to_tensor(click, dtype=paddle.float32)
+        prob = self.compute_prob(query, text, stat)
+        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
+        loss = self.compute_loss(data_loss, reg_loss)
+        self.optimizer.clear_grad()
+        loss.backward()
+        self.optimizer.step()
+        return loss.numpy()
+
+    def evaluate_prob(self, query, text, stat):
+        query = ps.tensor(query, paddle.float32)
+        text = ps.tensor(text, paddle.float32)
+        stat = ps.tensor(stat, paddle.float32)
+        prob = self.compute_prob(query, text, stat)
+        return prob.numpy()
 
     def train_epoch(self):
         losses = []
         for q, t, s, c in self.data.batches(12):
-            _, loss = self.sess.run([self.train_op, self.loss],
-                                    feed_dict={self.query: q, self.text: t, self.stat: s, self.click: c})
+            loss = self.train_step(query=q, text=t, stat=s, click=c)
             losses.append(loss)
         return np.mean(losses)
 
     def evaluate(self, fetches):
         d = self.data
-        return self.sess.run(fetches, feed_dict={self.query: d.query, self.text: d.text,
-                                                 self.stat: d.stat, self.click: d.click})
+        return fetches(query=d.query, text=d.text, stat=d.stat, click=d.click)
 
     def predict(self, q, t, s):
-        return self.sess.run(self.prob, feed_dict={self.query: [q], self.text: [t], self.stat: [s]})[0]
+        return self.evaluate_prob(query=[q], text=[t], stat=[s])[0]
 
 
 def log(name, values):
@@ -104,11 +156,11 @@ def log(name, values):
 if __name__ == '__main__':
     data = ClickLog()
     model = Model(data)
-    log('start', model.evaluate([model.loss, model.data_loss, model.reg_loss]))
-    log('grad w_out', model.evaluate(model.out_grad))
+    log('start', model.evaluate(model.evaluate_loss_and_data_loss))
+    log('grad w_out', model.evaluate(model.evaluate_out_grad))
     for epoch in range(10):
         train_loss = model.train_epoch()
-        log('epoch %d' % epoch, [train_loss] + model.evaluate([model.data_loss, model.reg_loss]))
+        log('epoch %d' % epoch, [train_loss] + model.evaluate(model.evaluate_data_loss_and_reg_loss))
     log('query 0 click probability', model.predict(data.query[0], data.text[0], data.stat[0]))
     for name in sorted(model.weights):
-        log(name, model.sess.run(model.weights[name]).ravel()[:6])
+        log(name, model.weights[name].numpy().ravel()[:6])

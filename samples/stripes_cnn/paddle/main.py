@@ -78,8 +78,8 @@ for epoch in range(EPOCHS):
 probs = F.softmax(net(holdout_x[:3])).numpy()
 print('probs:', fmt(probs))
 bn = net.layers[1]
-print('moving_mean:', fmt(ps.numpy(bn.moving_mean)))
-print('moving_variance:', fmt(ps.numpy(bn.moving_variance)))
-print('gamma:', fmt(ps.numpy(bn.gamma)))
+print('moving_mean:', fmt(bn.moving_mean.numpy()))
+print('moving_variance:', fmt(bn.moving_variance.numpy()))
+print('gamma:', fmt(bn.gamma.numpy()))
 print('conv_filter:', fmt(net.layers[0].get_weights()[0][:, :, 1, 2]))
 print('dense_column:', fmt(net.layers[-1].get_weights()[0][::5, 0]))

@@ -81,8 +81,8 @@ for epoch in range(EPOCHS):
 probs = torch.softmax(net(holdout_x[:3]), dim=-1).numpy(force=True)
 print('probs:', fmt(probs))
 bn = net.layers[1]
-print('moving_mean:', fmt(ps.numpy(bn.moving_mean)))
-print('moving_variance:', fmt(ps.numpy(bn.moving_variance)))
-print('gamma:', fmt(ps.numpy(bn.gamma)))
+print('moving_mean:', fmt(bn.moving_mean.numpy(force=True).copy()))
+print('moving_variance:', fmt(bn.moving_variance.numpy(force=True).copy()))
+print('gamma:', fmt(bn.gamma.numpy(force=True).copy()))
 print('conv_filter:', fmt(net.layers[0].get_weights()[0][:, :, 1, 2]))
 print('dense_column:', fmt(net.layers[-1].get_weights()[0][::5, 0]))
