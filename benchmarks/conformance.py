@@ -122,11 +122,11 @@ def outcome(name, code, expected):
     marked = False
     if name == "reference":
         scope, side, ported = live.execute_on_reference(""), reference_side(), code
-        marked = bool(porter.convert_source(code, "torch", tf="2", keras="2").marks)
+        marked = "(porter):" in porter.convert_source(code, "torch", tf="2", keras="2").code
     else:
         port = porter.convert_source(code, name, tf="2", keras="2")
         live.install_support(name, port.needs)
-        scope, side, ported, marked = {}, TargetSide(name), port.code, bool(port.marks)
+        scope, side, ported, marked = {}, TargetSide(name), port.code, "(porter):" in port.code
     found, _ = run([ast.unparse(node) for node in ast.parse(ported).body], scope, side)
     for key, want in expected.items():
         if same(found.get(key), want):

@@ -13,9 +13,16 @@ import tempfile
 import time
 from pathlib import Path
 
+from porter.sources.dialect import detect_dialect
+
 ROOT = Path(__file__).resolve().parent.parent
 PARITY = [sys.executable, "-m", "porter", "parity"]
 ENVIRONMENT = os.environ | {"TF_USE_LEGACY_KERAS": "1", "TF_CPP_MIN_LOG_LEVEL": "3"}
+AS_TF1 = (
+    "-c",
+    "import runpy, sys, tensorflow.compat.v1 as tf; tf.disable_v2_behavior(); "
+    "sys.modules['tensorflow'] = tf; runpy.run_path(sys.argv[1], run_name='__main__')",
+)
 TRAINING = """
 import sys
 import tensorflow as tf
@@ -48,7 +55,7 @@ def main() -> None:
     print("| Program | TensorFlow, s (CPU) | Parity on torch | Parity on Paddle |\n|---|---|---|---|")
     for program in programs:
         commands = [
-            [sys.executable, program.name],
+            [sys.executable, *(AS_TF1 if detect_dialect(program).v1 else ()), program.name],
             *([*PARITY, program.name, "--to", to] for to in ("torch", "paddle")),
         ]
         cells = ["{:.1f} ({:.1f})".format(*measure(command, program.parent)) for command in commands]

@@ -26,8 +26,6 @@ def result_of_update_state(rewrite: Rewrite, node: ast.Call) -> None:
         isinstance(parent, (ast.Expr, ast.Return))
         or getattr(getattr(parent, "targets", [None])[0], "id", "") == "_"
     )
-    named = getattr(node.func, "attr", "") == "update_state"
+    named = (name := getattr(node.func, "attr", "")) in ("update_state", "merge_state")
     if named and not dropped and is_all(rewrite.value(node.func), SupportMethod):
-        rewrite.note(
-            node, "update_state", "update_state returns None in the port, as in Keras 3; use result()"
-        )
+        rewrite.note(node, name, f"{name} returns None in the port; read the metric with result()")
