@@ -273,6 +273,10 @@ def double(x):
 a = np.ones(2, "float32")
 show(bump(a).numpy(), a, double(a)[1].numpy(), tf.function(tf.exp)(a))
 """,
+    "sequential_keeps_its_first_dtype": """
+model = tf.keras.Sequential([tf.keras.layers.Rescaling(0.5), tf.keras.layers.Dense(1, kernel_initializer="ones")])
+show(model(tf.constant([[1, 2]])), model(tf.constant([[1.75, 2.5]])))
+""",
     "modules": """
 class Scale(tf.Module):
     def __init__(self):

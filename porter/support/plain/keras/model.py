@@ -227,6 +227,7 @@ class SequentialLogic(ModelLogic):
     _entry: Any = None  # the symbolic input, once its shape is known
     _ends: tuple[Any, ...] = ()  # the symbolic output of each layer
     _declared = False  # whether the input was described, rather than seen in a call
+    _first_dtype: str | None = None  # of the input that it saw first, if that built it
 
     def add(self, layer: Any, rebuild: bool = True) -> None:
         if isinstance(layer, KerasTensor):
@@ -289,11 +290,21 @@ class SequentialLogic(ModelLogic):
             return super()._run_layers(inputs, mask)
         if self._declared:
             [inputs] = match_inputs(self._entry, inputs)
+        elif not is_keras3() and isinstance(inputs, self._host.tensor_type):
+            inputs = self._as_at_first_call(inputs)
         if mask is not None and not nest.is_nested(inputs) and mask_of(inputs) is None:
             set_mask(inputs, nest.flatten(mask)[0])
         for layer in self._layers:
             inputs = layer(inputs)
         return inputs
+
+    def _as_at_first_call(self, inputs: Tensors) -> Tensors:
+        """Keras 2 makes an Input of the first call's dtype, so integers there truncate all later inputs."""
+        dtype = self._host.dtype_name(inputs.dtype)
+        if self._first_dtype is None:
+            self._first_dtype = dtype if self._entry is None else ""
+        truncates = "int" in self._first_dtype and "float" in dtype
+        return self._host.tensor(inputs, self._first_dtype) if truncates else inputs
 
     def _require_graph(self) -> Network:
         if self._layer_graph is None:
