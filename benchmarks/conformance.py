@@ -107,13 +107,15 @@ def same(got, want):
 
 
 def expected_of(text):
-    """The statements that TensorFlow runs, and the results that are the same in two runs."""
+    """The statements that TensorFlow runs, and the results that are the same in every run."""
     statements = [PRELUDE, *statements_of(text)]
     source = "\n".join(statements)
     if OUTSIDE.search(source) or DRAWS.search(source):
         return [], {}
-    (first, failed), (second, _) = (run(statements, {}, TensorFlowSide(tf)) for _ in range(2))
-    steady = {k: v for k, v in first.items() if is_numeric(v) and same(second.get(k), v)}
+    # Initial weights are random, and rounding can hide that in a few runs.
+    runs = 12 if re.search(r"Dense\(", source) else 2
+    (first, failed), *others = (run(statements, {}, TensorFlowSide(tf)) for _ in range(runs))
+    steady = {k: v for k, v in first.items() if is_numeric(v) and all(same(o.get(k), v) for o, _ in others)}
     return statements[: min(failed, default=None)], steady
 
 
