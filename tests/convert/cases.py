@@ -144,6 +144,15 @@ returned = w.assign_add(tf.ones([2, 2])) * 1
 w.assign(w * 10)
 show(*kept, *rows, a, b, returned)
 """,
+    "rows_of_a_variable_do_not_follow_updates": """
+w = tf.Variable([[1.0, 2.0], [3.0, 4.0]])
+rows = [row for row in w] + list(w) + [*w] + [row for _, row in enumerate(w)]
+first, second = w
+for last in w:
+    pass
+w.assign_add(tf.ones([2, 2]))
+show(*rows, first, second, last)
+""",
     "variable_does_not_share_its_start": """
 start = tf.constant([1.0, 2.0])
 array = np.ones(2, "float32")

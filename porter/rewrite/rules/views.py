@@ -9,6 +9,7 @@ from porter.rewrite.code import method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import Turn, rule
 
+_ITERATORS = ("list", "tuple", "zip", "enumerate", "iter", "reversed", "sorted", "map", "filter")
 _CONSUMERS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Attribute, ast.Expr, ast.FormattedValue)
 
 
@@ -28,6 +29,20 @@ def clone_kept_view(rewrite: Rewrite, node: ast.expr) -> None:
         rewrite.wrap(node, lambda inner: method(inner, "clone"))
     elif has(kinds, Tensor) or rewrite.facts.row(node):
         rewrite.wrap_in(node, "tensors.snapshot")
+
+
+@rule(ast.Name, ast.Attribute, ast.Subscript, ast.Call, turn=Turn.AROUND)
+def clone_iterated_variable(rewrite: Rewrite, node: ast.expr) -> None:
+    """Looping over a variable, or unpacking it, gives views of its rows."""
+    parent = rewrite.parent(node)
+    if isinstance(parent, ast.Assign):
+        iterated = parent.value is node and all(isinstance(t, (ast.Tuple, ast.List)) for t in parent.targets)
+    elif isinstance(parent, ast.Call):
+        iterated = node in parent.args and getattr(parent.func, "id", "") in _ITERATORS
+    else:
+        iterated = isinstance(parent, ast.Starred) or getattr(parent, "iter", None) is node
+    if iterated and all(isinstance(k, Tensor) and k.variable and not k.node for k in rewrite.value(node)):
+        rewrite.wrap(node, lambda inner: method(inner, "clone"))
 
 
 def _is_used_at_once(rewrite: Rewrite, node: ast.AST) -> bool:
