@@ -319,9 +319,10 @@ def test_refusals(target, code, error):
 
 
 def test_every_layer_row_has_a_case():
-    rows = yaml.safe_load((MAPPINGS / "keras" / "layers.yaml").read_text("utf-8"))
+    files = [yaml.safe_load(path.read_text("utf-8")) for path in (MAPPINGS / "keras" / "layers").iterdir()]
     ported = {
         row["support"].rpartition(".")[2]
+        for rows in files
         for row in rows.values()
         if isinstance(row, dict) and "support" in row
     }
