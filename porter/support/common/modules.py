@@ -114,6 +114,7 @@ class Module(ModuleLogic, BaseModule):
                     found, is_trainable(found), constraint=getattr(found, "constraint", None)
                 )
                 memo[id(found)].tf_name = name_of(found)
+                memo[id(found)].tf_transposed = getattr(found, "tf_transposed", False)
         twin.__dict__.update(copy.deepcopy(vars(self), memo))
         return twin
 

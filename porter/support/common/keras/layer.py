@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from ...plain.keras.calls import CONTEXT
 from ...plain.keras.calls import InputSpec as InputSpec
 from ...plain.keras.layer import LayerLogic
 from ...plain.keras.settings import Policy
@@ -30,7 +31,24 @@ class Layer(LayerLogic, Module):
         return inputs
 
     def _run(self, *args: Any, **kwargs: Any) -> Any:
-        return BaseModule.__call__(self, *args, **kwargs)
+        if not (switched := self._keras.switched):
+            return BaseModule.__call__(self, *args, **kwargs)
+        before = [module.training for module in switched]
+        for module in switched:
+            vars(module)["training"] = bool(CONTEXT.training)
+        try:
+            return BaseModule.__call__(self, *args, **kwargs)
+        finally:
+            for module, mode in zip(switched, before):
+                vars(module)["training"] = mode
+
+    def _wrapped(self, member: Any) -> Any:
+        if isinstance(member, Module) or not isinstance(member, BaseModule):  # type: ignore[misc]
+            return None
+        from .native_layer import NativeLayer
+
+        names = (name for name, value in self._keras.attributes.items() if value is member)
+        return NativeLayer(member, next(names, None))
 
     def __setattr__(self, name: str, value: Any) -> None:
         # As in Keras, a layer is in inference mode until the target's own train() says otherwise. Paddle

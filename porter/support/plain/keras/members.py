@@ -31,6 +31,8 @@ class LayerState:
         self.attributes: dict[str, Any] = {}  # those that hold, or may come to hold, members
         self.is_leaf = True  # whether they are all variables, which saves looking through them at each step
         self.attached: list[Any] = []  # members that are not weights, in the order they were attached
+        self.wrappers: list[Any] = []  # the layers that stand for the target's own modules among them
+        self.switched: list[Any] = []  # the parts of those modules whose mode follows `training`
         self.weights: list[tuple[Variable, bool]] = []  # with whether each was made to be trained
         self.regularizers: list[tuple[Variable, Any]] = []
         self.activity_regularizer: Any = None
@@ -138,6 +140,12 @@ class Members:
                     state.weights.append((value, self._host.is_trainable(value)))
                 else:
                     state.attached.append(value)
+                    if (wrapper := self._wrapped(value)) is not None:
+                        state.wrappers.append(wrapper)
+                        state.switched += wrapper._keras.switched
+
+    def _wrapped(self, member: Any) -> Any:
+        """A new layer that stands for a module of the target's own, or None for any other member."""
 
     def _attach_contents(self) -> None:
         """Take note of what was put into lists and dicts since they were assigned."""
@@ -151,6 +159,7 @@ class Members:
 
     def _adopt_loose_weights(self) -> None:
         """Give an attribute to each weight that has none, so that the target knows of it too."""
+        self._attach_contents()
         held = {id(value) for value in self._held()}
         for place, (weight, _) in enumerate(list(self._keras.weights)):
             if id(weight) not in held:
@@ -162,11 +171,12 @@ class Members:
             return []
         is_variable = self._host.is_variable
         held = unique(value for value in self._held() if not is_variable(value) and self._is_member(value))
-        if len(held) < 2 or not is_keras3():
-            return held
-        self._attach_contents()
-        places = {id(member): place for place, member in enumerate(self._keras.attached)}
-        return sorted(held, key=lambda member: places[id(member)])
+        if len(held) > 1 and is_keras3():
+            self._attach_contents()
+            places = {id(member): place for place, member in enumerate(self._keras.attached)}
+            held.sort(key=lambda member: places[id(member)])
+        wrappers = {id(wrapper.module): wrapper for wrapper in self._keras.wrappers}
+        return [wrappers.get(id(member), member) for member in held] if wrappers else held
 
     def _sublayers(self) -> list[Any]:
         return [member for member in self._members() if isinstance(member, Members) and not is_metric(member)]
@@ -251,18 +261,18 @@ class Members:
             self._host.freeze(weight, not value)
 
     def get_weights(self) -> list[np.ndarray]:
-        return [self._host.numpy(weight) for weight in self.weights]
+        return [keras_value(self._host, weight) for weight in self.weights]
 
     def set_weights(self, weights: Sequence[Any]) -> None:
         mine, name = self.weights, self._keras.name
         if len(weights) != len(mine):
             raise ValueError(f"layer {name!r} has {len(mine)} weights, but {len(weights)} were given")
         for weight, value in zip(mine, weights):
-            wanted, given = tuple(weight.shape), tuple(getattr(value, "shape", None) or np.shape(value))
+            wanted, given = keras_shape(weight), tuple(getattr(value, "shape", None) or np.shape(value))
             if wanted != given:
                 raise ValueError(f"layer {name!r} has a weight of shape {wanted}, but {given} was given")
         for weight, value in zip(mine, weights):
-            self._host.assign(weight, value)
+            assign_keras_value(self._host, weight, value)
 
     def count_params(self) -> int:
         if not getattr(self, "built", False):
@@ -304,6 +314,23 @@ def _weights_of(host: Host, member: Any, attribute: str) -> list[Variable]:
     wanted = {"weights": (True, False), "trainable_weights": (True,), "non_trainable_weights": (False,)}
     weights = member.variables if hasattr(member, "variables") else member.parameters()
     return [weight for weight in weights if host.is_trainable(weight) in wanted[attribute]]
+
+
+def _is_transposed(weight: Variable) -> bool:
+    return getattr(weight, "tf_transposed", False)
+
+
+def keras_shape(weight: Variable) -> tuple[int, ...]:
+    return tuple(weight.shape)[:: -1 if _is_transposed(weight) else 1]
+
+
+def keras_value(host: Host, weight: Variable) -> np.ndarray:
+    """A copy of a weight, in Keras's layout."""
+    return host.numpy(weight).T.copy() if _is_transposed(weight) else host.numpy(weight)
+
+
+def assign_keras_value(host: Host, weight: Variable, value: Any) -> None:
+    host.assign(weight, host.numpy(host.tensor(value)).T if _is_transposed(weight) else value)
 
 
 def count_elements(weights: Iterable[Variable]) -> int:

@@ -232,6 +232,8 @@ class SequentialLogic(ModelLogic):
     def add(self, layer: Any, rebuild: bool = True) -> None:
         if isinstance(layer, KerasTensor):
             layer = layer.origin.layer
+        if (wrapper := self._wrapped(layer)) is not None:
+            layer = wrapper
         if not isinstance(layer, LayerLogic):
             raise TypeError(f"a Sequential holds layers, not {layer!r}")
         if isinstance(layer, InputLayerLogic):
@@ -246,7 +248,7 @@ class SequentialLogic(ModelLogic):
             self._declared = True
         self._layers.append(layer)
         layer._keras.owner = layer._keras.owner or self
-        self.built = False
+        self.built = wrapper is not None and all(other.built for other in self._layers)
         if self._entry is not None:
             self._connect()
 

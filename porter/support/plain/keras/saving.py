@@ -18,7 +18,7 @@ from ..messages import parse_message
 from . import architectures
 from .architectures import decoded, serialize_keras_object
 from .identifiers import CUSTOM_OBJECTS, keras_name
-from .members import Members, is_metric
+from .members import Members, assign_keras_value, is_metric, keras_shape, keras_value
 from .settings import is_keras3, snake_case
 
 _IN_FOLDER = "model.keras"  # what stands in a folder in place of a SavedModel
@@ -127,10 +127,10 @@ def _paired(
         faults.append(f"it has {len(paths)} weights for {owner}, which needs {len(weights)}")
     else:
         for weight, path in zip(weights, paths):
-            if tuple(weight.shape) == file.shapes[path]:
+            if keras_shape(weight) == file.shapes[path]:
                 pairs.append((weight, path))
             else:
-                wanted = f"{model._host.name_of(weight)} of {owner} has {tuple(weight.shape)}"
+                wanted = f"{model._host.name_of(weight)} of {owner} has {keras_shape(weight)}"
                 faults.append(f"{path} has shape {file.shapes[path]}, but {wanted}")
     if faults and not lenient:
         raise BadFileError(file.path, faults[0], "build the model as it was when it was saved")
@@ -162,7 +162,7 @@ def _optimizer_pairs(model: Any, file: KerasFile) -> Pairs:
 def _restore(model: Any, file: KerasFile, pairs: Pairs) -> None:
     values = [file.read(path) for _, path in pairs]
     for (weight, _), value in zip(pairs, values):
-        model._host.assign(weight, value)
+        assign_keras_value(model._host, weight, value)
     for layer in model._all_layers():
         if hasattr(layer, "finalize_state"):
             layer.finalize_state()
@@ -204,13 +204,13 @@ def _arrays(model: Any, with_optimizer: bool) -> dict[str, Any]:
             folder = folder.replace("attention/_", "attention/")
         arrays[folder] = None
         arrays.update(
-            {f"{folder}/{place}": model._host.numpy(weight) for place, weight in enumerate(weights)}
+            {f"{folder}/{place}": keras_value(model._host, weight) for place, weight in enumerate(weights)}
         )
     return arrays
 
 
 def _named(model: Any, weights: list[Any]) -> list[tuple[str, Any]]:
-    return [(model._host.name_of(weight), model._host.numpy(weight)) for weight in weights]
+    return [(model._host.name_of(weight), keras_value(model._host, weight)) for weight in weights]
 
 
 def _layer_arrays(model: Any) -> dict[str, Any]:

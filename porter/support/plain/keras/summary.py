@@ -33,7 +33,8 @@ def _rows(
 ) -> Iterator[list[str]]:
     for layer in layers:
         count = str(layer.count_params()) if layer.built else "0 (unused)"
-        row = [f"{indent}{layer.name} ({type(layer).__name__})", output_shape_text(layer), count]
+        kind = getattr(layer, "_native_kind", type(layer).__name__)
+        row = [f"{indent}{layer.name} ({kind})", output_shape_text(layer), count]
         row += [_sources(layer, network)] if network else []
         yield row + ["Y" if layer.trainable else "N"] * flags
         if nested and hasattr(layer, "get_layer"):
