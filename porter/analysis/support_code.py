@@ -181,7 +181,10 @@ def call_support(
     if isinstance(definition.node, ast.ClassDef):
         keras_layers.note_functions(frame, definition, arguments)
         made = reading.value(ast.Name(definition.name))
-        return frozenset(replace(k, exact=True) if isinstance(k, SupportObject) else k for k in made)
+        maker = site if definition.inherits("Layer") else None
+        return frozenset(
+            replace(k, exact=True, site=maker) if isinstance(k, SupportObject) else k for k in made
+        )
     return reading.value(getattr(definition.node, "returns", None))
 
 
