@@ -37,5 +37,5 @@ tf.compat.v1.summary.merge_all:
 
 tf.compat.v1.summary.FileWriter:
   aliases: [tf.compat.v1.train.SummaryWriter]
-  support: plain.graph.summaries.FileWriter
+  support: plain.summary_writer.FileWriter
   tested_in: tests/graph/test_summaries.py

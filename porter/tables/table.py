@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import re
 from collections.abc import Iterator, Sequence
@@ -58,6 +59,14 @@ class Table:
                 self._entries[self.canonical(name)] = row
         self.roots = {"tensorflow", *self.companions, *(p for p in self._prefixes if "." not in p)}
         self.roots |= {row.name.partition(".")[0] for row in own} - {"tf", "keras3"}
+
+    def with_file(self, path: Path) -> Table:
+        """A copy that also has the rows of another built-in file."""
+        table = copy.copy(self)
+        table._entries = dict(self._entries)
+        vars(table).pop("_namespaces", None)
+        table._scan(path, path.read_text("utf-8"))
+        return table
 
     def _within_renamed_modules(self) -> dict[str, str]:
         """A name is resolved part by part, so its module may be renamed before its own prefix is tried."""

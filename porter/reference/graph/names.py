@@ -21,6 +21,7 @@ from porter.support.plain.graph import (
     variables,
 )
 from porter.support.plain.modules import NameScope
+from porter.support.plain.summary_writer import FileWriter
 
 from ..registry import api
 
@@ -139,7 +140,7 @@ api("tf.compat.v1.summary.audio", defer=False)(summaries.audio_node)
 api("tf.compat.v1.summary.text", defer=False)(summaries.text_node)
 api("tf.compat.v1.summary.merge", defer=False)(summaries.merge_summaries)
 api("tf.compat.v1.summary.merge_all", defer=False)(summaries.merge_all)
-api("tf.compat.v1.summary.FileWriter")(summaries.FileWriter)
+api("tf.compat.v1.summary.FileWriter")(FileWriter)
 
 api("tf.compat.v1.flags.FLAGS")(flags.FLAGS)
 api("tf.compat.v1.flags.DEFINE_string", defer=False)(flags.DEFINE_string)

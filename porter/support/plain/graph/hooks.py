@@ -11,9 +11,9 @@ import numpy as np
 
 from ..logs import log_info, log_warning
 from ..summaries import scalar_summary
+from ..summary_writer import FileWriter
 from .graphs import GraphKeys
 from .steps import get_global_step
-from .summaries import FileWriter
 
 
 class SessionRunArgs(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from ..checkpoint_state import get_checkpoint_state
 from ..errors import OutOfRangeError
+from ..summary_writer import FileWriter
 from .graphs import Graph, GraphKeys, get_default_graph
 from .hooks import (
     CheckpointSaverHook,
@@ -25,7 +26,7 @@ from .queues import Coordinator, start_queue_runners
 from .savers import Saver
 from .sessions import Session
 from .steps import get_global_step
-from .summaries import FileWriter, merge_all
+from .summaries import merge_all
 from .variables import global_variables_initializer, local_variables_initializer, tables_initializer
 
 

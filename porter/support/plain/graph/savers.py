@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import time
-from collections.abc import Iterable
 from typing import Any
 
-from ..bundles import BundleReader, is_checkpoint, write_bundle
-from ..checkpoint_state import checkpoint_prefix, remove_checkpoint, update_checkpoint_state
-from ..errors import InvalidArgumentError, NotFoundError
+from ..bundles import BundleReader
+from ..checkpoint_state import checkpoint_prefix
+from ..errors import InvalidArgumentError
+from ..saver_files import SaverFiles, open_checkpoint, read_entry
 from .graphs import get_default_graph
 from .scopes import get_variable_scope
 from .variables import global_variables
@@ -22,9 +20,7 @@ class SaverDef:
 
 
 def _read(reader: BundleReader, name: str, variable: Any, reshape: bool = False) -> Any:
-    if name not in reader.shapes:
-        raise NotFoundError(f"Key {name} not found in checkpoint")
-    value = reader.read(name)
+    value = read_entry(reader, name)
     if reshape:
         value = value.reshape(variable.shape)
     if not variable.shape.is_compatible_with(value.shape):
@@ -32,7 +28,7 @@ def _read(reader: BundleReader, name: str, variable: Any, reshape: bool = False)
     return value
 
 
-class Saver:
+class Saver(SaverFiles):
     def __init__(
         self,
         var_list: Any = None,
@@ -52,10 +48,7 @@ class Saver:
         filename: str | None = None,
     ) -> None:
         self._var_list, self._allow_empty, self._reshape = var_list, allow_empty, reshape
-        self._max_to_keep, self._digits = max_to_keep, 8 if pad_step_number else 0
-        self._keep_seconds = keep_checkpoint_every_n_hours * 3600
-        self._next_kept = time.time() + self._keep_seconds
-        self._saved: dict[str, float] = {}
+        super().__init__(max_to_keep, keep_checkpoint_every_n_hours, pad_step_number)
         if not defer_build:
             self.build()
 
@@ -66,13 +59,6 @@ class Saver:
         if not given and not self._allow_empty:
             raise ValueError("No variables to save")
         self._variables = {name: graph.as_graph_element(variable) for name, variable in given.items()}
-
-    @property
-    def last_checkpoints(self) -> list[str]:
-        return list(self._saved)
-
-    def recover_last_checkpoints(self, checkpoint_paths: Iterable[str]) -> None:
-        self._saved = {path: time.time() for path in checkpoint_paths if is_checkpoint(path)}
 
     def save(
         self,
@@ -85,32 +71,11 @@ class Saver:
         write_state: bool = True,
         strip_default_attrs: bool = False,
     ) -> str:
-        path = os.fspath(save_path)
-        if global_step is not None:
-            step = sess.run(global_step) if hasattr(global_step, "as_node") else global_step
-            path = f"{path}-{int(step):0{self._digits}d}"
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        write_bundle(path, sorted(sess.run(self._variables).items()))
-        if write_state:
-            self._saved.pop(path, None)
-            self._saved[path] = time.time()
-            self._forget_oldest()
-            update_checkpoint_state(os.path.dirname(path), path, list(self._saved), latest_filename)
-        return path
-
-    def _forget_oldest(self) -> None:
-        while self._max_to_keep and len(self._saved) > self._max_to_keep:
-            if self._saved.pop(path := next(iter(self._saved))) > self._next_kept:
-                self._next_kept += self._keep_seconds
-            else:
-                remove_checkpoint(path)
+        step = sess.run(global_step) if hasattr(global_step, "as_node") else global_step
+        return self._write(sess.run(self._variables), save_path, step, latest_filename, write_state)
 
     def restore(self, sess: Any, save_path: Any) -> None:
-        if save_path is None:
-            raise ValueError("Can't load save_path when it is None.")
-        if not is_checkpoint(save_path):
-            raise ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
-        with BundleReader(save_path) as reader:
+        with open_checkpoint(save_path) as reader:
             sess.load({v: _read(reader, name, v, self._reshape) for name, v in self._variables.items()})
 
 

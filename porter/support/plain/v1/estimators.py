@@ -29,11 +29,12 @@ from ..graph.monitors import ChiefSessionCreator, MonitoredSession, MonitoredTra
 from ..graph.nodes import Node
 from ..graph.savers import Saver, init_from_checkpoint
 from ..graph.steps import create_global_step, get_global_step
-from ..graph.summaries import FileWriter, scalar_node
+from ..graph.summaries import scalar_node
 from ..graph.variables import trainable_variables
 from ..iterables import Elements
 from ..logs import log_info
 from ..summaries import scalar_summary
+from ..summary_writer import FileWriter
 from . import ops
 from .calls import backend
 from .metrics import mean_v1
