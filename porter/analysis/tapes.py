@@ -35,7 +35,30 @@ def plan_tapes(facts: Facts) -> dict[ast.AST, TapePlan]:
         for node, value in facts.values.items():
             for tape in only(value, Tape):
                 uses.setdefault(tape.site, []).append(node)
-    return {site: _plan(facts, site, [n for n in nodes if n is not site]) for site, nodes in uses.items()}
+    plans = {site: _plan(facts, site, [n for n in nodes if n is not site]) for site, nodes in uses.items()}
+    for site, plan in plans.items():
+        if plan.dropped and len(together := _started_with(facts, site)) > 1:
+            plan.dropped = all(other in plans and plans[other].dropped for other in together)
+            plan.persistent = plan.dropped and (plan.persistent or not _is_spent_last(facts, site, uses))
+    return plans
+
+
+def _started_with(facts: Facts, site: ast.AST) -> list[ast.expr]:
+    """What the `with` statement of a tape enters, the tape included."""
+    return [item.context_expr for item in facts.parents[facts.parents[site]].items]  # type: ignore[attr-defined]
+
+
+def _is_spent_last(facts: Facts, site: ast.AST, uses: dict[ast.AST, list[ast.AST]]) -> bool:
+    """Tapes that start together share one graph, which only the last gradient may free."""
+    holder = facts.parents[facts.parents[facts.parents[site]]]
+    lines = {}
+    for tape in _started_with(facts, site):
+        reads = [use for use in uses[tape] if isinstance(getattr(use, "ctx", None), ast.Load)]
+        statements = [next(n for n in facts.ancestors(use) if isinstance(n, ast.stmt)) for use in reads]
+        if len(statements) != 1 or facts.parents[statements[0]] is not holder:
+            return False
+        lines[tape] = statements[0].lineno
+    return all(line < lines[site] for tape, line in lines.items() if tape is not site)  # type: ignore[index]
 
 
 def watches_for_unseen_caller(facts: Facts, scope: Scope) -> bool:
@@ -75,15 +98,18 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
 
     options = {keyword.arg: keyword.value for keyword in site.keywords}
     persistent = options.pop("persistent", site.args[0] if site.args else ast.Constant(False))
+    together = _started_with(facts, site)
+    # One of several tapes would record a gradient that another takes inside the block.
+    apart = len(together) == 1 or not any(block in facts.ancestors(use) for use in uses)
     plan.dropped = (
         isinstance(persistent, ast.Constant)
-        and (len(block.items), len(site.args) < 2, options) == (1, True, {})
+        and (apart, len(site.args) < 2, options) == (True, True, {})
         and not plan.snapshot
         and plan.sealed
         and not nested
         and bool(uses)
         and takers == uses
-        and not any(call is not site and _starts_tape(facts, call) for call in (*pending, *region))
+        and not any(call not in together and _starts_tape(facts, call) for call in (*pending, *region))
         and not any(isinstance(node, ast.Yield) for node in own)
         and not any(watches_for_unseen_caller(facts, other) for other in facts.scopes.values())
     )

@@ -21,7 +21,7 @@ def tape_block(rewrite: Rewrite, node: ast.With) -> None:
         )
         rewrite.note(node, "tf.GradientTape", message)
     if plan.dropped:
-        rewrite.converted += 1
+        rewrite.converted += len(node.items)
         rewrite.replace_statement(node, node.body)
     for name in plan.detached:
         value = rewrite.facts.entries[node][name]

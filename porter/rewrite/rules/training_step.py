@@ -8,36 +8,26 @@ from dataclasses import dataclass
 from porter.analysis.kinds import (
     Container,
     Function,
-    Python,
+    Op,
     SupportObject,
-    Tape,
     Tensor,
     Tuple,
     is_all,
+    is_number,
     only,
 )
-from porter.rewrite.code import call, dotted, is_simple, method
+from porter.rewrite.code import call, dotted, is_simple, literal, method
 from porter.rewrite.context import Rewrite
+from porter.rewrite.gradients import OF_A_MODEL, are_trainable, dense_gradient, is_listed, only_binding
 from porter.rewrite.program import Program
 from porter.rewrite.rules import rule
 
-_OF_A_MODEL = ("trainable_variables", "trainable_weights")
-
-
-def _dropped_gradient(program: Program, node: ast.AST | None) -> tuple[ast.expr, ast.expr] | None:
-    """The target and the sources of a plain `tape.gradient(target, sources)` whose tape is dropped."""
-    if not (isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "gradient"):
-        return None
-    tapes = program.facts.value(node.func.value)  # type: ignore[attr-defined]
-    plans = [program.tapes[tape.site] for tape in only(tapes, Tape)]
-    if not is_all(tapes, Tape) or not all(plan.dropped and not plan.persistent for plan in plans):
-        return None
-    if len(node.args) != 2 or node.keywords or program.has_sparse_gradients:
-        return None
-    kinds = program.facts.value(node.args[0])
-    tensors = only(kinds, Tensor)
-    single = is_all(kinds, Tensor, Python) and not any(tensor.nest or tensor.variable for tensor in tensors)
-    return (node.args[0], node.args[1]) if single and any(tensor.history for tensor in tensors) else None
+_APPLIERS = ("apply_gradients", "minimize", "apply", "compile")
+# An optimizer with only these options clips by `global_clipnorm` as the program would have before the step.
+_BESIDE_CLIPPING = {
+    *("learning_rate", "lr", "beta_1", "beta_2", "epsilon", "amsgrad", "momentum", "nesterov", "rho"),
+    *("centered", "weight_decay", "initial_accumulator_value", "name"),
+}
 
 
 def _as_scalar(rewrite: Rewrite, target: ast.expr) -> ast.expr:
@@ -46,22 +36,23 @@ def _as_scalar(rewrite: Rewrite, target: ast.expr) -> ast.expr:
     return target if scalar or rewrite.target == "paddle" else method(target, "sum")
 
 
-@rule(ast.Call)
-def autograd_call(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
-    """Gradients that the user applies by hand, of variables that are all trainable."""
-    found = _dropped_gradient(rewrite.program, node)
-    if found is None or rewrite.program.uses_optimizers:
+@rule(ast.Call, ast.ListComp)
+def autograd_call(rewrite: Rewrite, node: ast.expr) -> ast.expr | None:
+    """Gradients that the program handles itself, of variables that are all trainable."""
+    found = dense_gradient(rewrite.program, node)
+    if found is None or not are_trainable(rewrite.program, found.sources):
         return None
-    target, sources = found
-    kinds, heap = rewrite.value(sources), rewrite.facts.heap
-    listed = all(
-        isinstance(k, Tuple) and not k.fields or isinstance(k, Container) and k.type == "list" for k in kinds
+    listed = is_listed(rewrite.value(found.sources))
+    if isinstance(node, ast.ListComp) and not listed:
+        return None
+    made = call(
+        rewrite.per_target("torch.autograd.grad", "paddle.grad"),
+        _as_scalar(rewrite, found.target),
+        found.sources,
+        retain_graph=ast.Constant(True) if found.retains else None,
+        allow_unused=ast.Constant(True),
     )
-    variables = frozenset().union(*map(heap.contents, kinds)) if listed else kinds
-    if not variables or not all(isinstance(k, Tensor) and k.variable and not k.frozen for k in variables):
-        return None
-    function = rewrite.per_target("torch.autograd.grad", "paddle.grad")
-    made = call(function, _as_scalar(rewrite, target), sources, allow_unused=ast.Constant(True))
+    rewrite.converted += isinstance(node, ast.ListComp)
     if not listed:
         return ast.Subscript(made, ast.Constant(0))
     return (
@@ -69,7 +60,7 @@ def autograd_call(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     )
 
 
-def _needs_list(rewrite: Rewrite, node: ast.Call) -> bool:
+def _needs_list(rewrite: Rewrite, node: ast.expr) -> bool:
     """torch returns a tuple, which serves unless the program adds to it, changes it or prints it."""
     results = rewrite.value(node)
     for use in (use for use, value in rewrite.facts.values.items() if value & results):
@@ -77,7 +68,7 @@ def _needs_list(rewrite: Rewrite, node: ast.Call) -> bool:
         if isinstance(parent, ast.Call):
             if not (
                 getattr(parent.func, "id", "") in ("zip", "enumerate", "len")
-                or is_all(rewrite.value(parent.func), Function)
+                or is_all(rewrite.value(parent.func), Function, Op)
             ):
                 return True
         elif isinstance(parent, (ast.BinOp, ast.AugAssign, ast.Attribute)) or isinstance(
@@ -89,65 +80,89 @@ def _needs_list(rewrite: Rewrite, node: ast.Call) -> bool:
 
 @dataclass
 class _Step:
-    """`optimizer.apply_gradients(zip(tape.gradient(loss, sources), sources))`, on one line or two."""
+    """`optimizer.apply_gradients(zip(tape.gradient(loss, sources), sources))`, on one line or several."""
 
     taking: ast.stmt
     applying: ast.stmt
     optimizer: ast.expr
     loss: ast.expr
     sources: ast.expr
+    between: list[ast.stmt]  # other statements of the step, which go
+    names: list[ast.Name]  # all its mentions of names that go
+    limit: ast.expr | None  # of the gradients' global norm
+    calls: int  # of TensorFlow's functions, which go
+
+
+def _application(node: ast.AST | None) -> tuple[ast.expr, ast.expr, ast.expr] | None:
+    """The optimizer, the gradients and the variables of a statement that applies them."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(optimizer, "apply_gradients"), [pairs], [])) | ast.Expr(
+            ast.Call(ast.Attribute(optimizer, "apply_gradients"), [], [ast.keyword("grads_and_vars", pairs)])
+        ):
+            match pairs:
+                case ast.Call(ast.Name("list"), [inner], []):
+                    pairs = inner
+            match pairs:
+                case ast.Call(ast.Name("zip"), [gradients, sources], []) if is_simple(optimizer):
+                    return optimizer, gradients, sources
+    return None
 
 
 def _step_at(program: Program, applying: ast.AST | None) -> _Step | None:
-    match applying:
-        case ast.Expr(
-            ast.Call(
-                ast.Attribute(optimizer, "apply_gradients"),
-                [ast.Call(ast.Name("zip"), [gradients, sources], [])],
-                [],
-            )
+    if (parts := _application(applying)) is None:
+        return None
+    assert isinstance(applying, ast.stmt)
+    facts, (optimizer, gradients, sources) = program.facts, parts
+    block = next(
+        b for _, b in ast.iter_fields(facts.parents[applying]) if isinstance(b, list) and applying in b
+    )
+    earlier, taken, names, limit = block[: block.index(applying)], [applying], [], None
+    while isinstance(gradients, ast.Name):
+        match earlier.pop() if earlier else None:
+            case ast.Assign([ast.Name(gradients.id) as name], value) as statement:
+                names, gradients = [*names, gradients, name], value
+            case ast.Assign(
+                [ast.Tuple([ast.Name(gradients.id) as name, ast.Name() as norm])], ast.Call() as clipping
+            ) as statement if limit is None and (clipped := _clipping(program, clipping)):
+                names, (gradients, limit) = [*names, gradients, name, norm], clipped
+            case _:
+                return None
+        taken.append(statement)
+    found = dense_gradient(program, gradients)
+    if found is None or found.retains or ast.dump(found.sources) != ast.dump(sources):
+        return None
+    between = taken[1:-1]
+    match earlier[-1:], sources:  # a name for the model's list, made for this step
+        case [ast.Assign([ast.Name() as name], ast.Attribute(_, member) as listed)], ast.Name() if (
+            name.id == sources.id and member in OF_A_MODEL and len(_mentions(program, sources)) == 3
         ):
-            pass
-        case _:
-            return None
-    facts, taking = program.facts, applying
-    if isinstance(gradients, ast.Name):
-        block = next(
-            b for _, b in ast.iter_fields(facts.parents[applying]) if isinstance(b, list) and applying in b
-        )
-        taking = block[max(block.index(applying) - 1, 0)]
-        names = [
-            n
-            for s in facts.scope_of(applying).walk()
-            for n in s.nodes
-            if getattr(n, "id", "") == gradients.id
-        ]
-        if not isinstance(taking, ast.Assign) or set(names) != {gradients, *taking.targets}:
-            return None
-        gradients = taking.value
-    found = _dropped_gradient(program, gradients)
-    if found is None or ast.dump(found[1]) != ast.dump(sources) or not is_simple(optimizer):
-        return None
-    return _Step(taking, applying, optimizer, found[0], sources)
+            between, sources = [*between, earlier[-1]], listed
+    calls = (limit is not None) + isinstance(gradients, ast.ListComp)
+    return _Step(taken[-1], applying, optimizer, found.target, sources, between, names, limit, calls)
 
 
-def _only_binding(program: Program, use: ast.expr) -> ast.Assign | None:
-    """The one statement that binds a name, or an attribute of `self`."""
-    facts = program.facts
-    if isinstance(use, ast.Name):
-        owner = facts.scope_of(use).owner(use.id)
-        shared = owner is None or use.id in owner.shared or ("parameter", owner, use.id) in facts.heap.cells
-        nodes = [] if shared or owner is None else [n for n in owner.nodes if getattr(n, "id", "") == use.id]
-    elif isinstance(use, ast.Attribute) and getattr(use.value, "id", "") == "self":
-        nodes = [n for n in program.nodes() if isinstance(n, ast.Attribute) and n.attr == use.attr]
-    else:
-        return None
-    stores = [node for node in nodes if not isinstance(node.ctx, ast.Load)]  # type: ignore[attr-defined]
-    binding = facts.parents[stores[0]] if len(stores) == 1 else None
-    return (
-        binding
-        if isinstance(binding, ast.Assign) and ast.unparse(binding.targets[0]) == ast.unparse(use)
-        else None
+def _clipping(program: Program, node: ast.Call) -> tuple[ast.expr, ast.expr] | None:
+    """The gradients and the limit of `tf.clip_by_global_norm`."""
+    row = program.facts.row(node)
+    given = [*node.args, *(keyword.value for keyword in node.keywords if keyword.arg == "clip_norm")]
+    plain = len(given) == len(node.args) + len(node.keywords) == 2 and bool(node.args)
+    return (given[0], given[1]) if plain and row and row.name == "tf.clip_by_global_norm" else None
+
+
+def _mentions(program: Program, name: ast.Name) -> list[ast.Name]:
+    """The nodes that mean the same variable."""
+    owner = program.facts.scope_of(name).owner(name.id)
+    scopes = (scope for scope in (owner.walk() if owner else ()) if scope.owner(name.id) is owner)
+    return [n for scope in scopes for n in scope.nodes if isinstance(n, ast.Name) and n.id == name.id]
+
+
+def _is_self_contained(program: Program, step: _Step, others: set[ast.Name]) -> bool:
+    """Whether nothing but steps reads the names that this one binds."""
+    mentions = (mention for name in step.names for mention in _mentions(program, name))
+    return all(
+        isinstance(n.ctx, ast.Store) and not isinstance(program.facts.parents[n], ast.AugAssign)
+        for n in mentions
+        if n not in others
     )
 
 
@@ -158,28 +173,57 @@ def plan_steps(program: Program) -> dict[ast.AST, _Step]:
     """
     facts = program.facts
     planned: dict[ast.AST, _Step] = {}
-    appliers = [
-        n
-        for n in program.nodes()
-        if isinstance(n, ast.Attribute) and n.attr in ("apply_gradients", "minimize", "apply", "compile")
-    ]
+    appliers = [n for n in program.nodes() if isinstance(n, ast.Attribute) and n.attr in _APPLIERS]
     steps = [_step_at(program, facts.parents.get(facts.parents[node])) for node in appliers]
     by_maker: dict[ast.Assign | None, list[_Step]] = {}
     for step in filter(None, steps):
-        by_maker.setdefault(_only_binding(program, step.optimizer), []).append(step)
+        by_maker.setdefault(only_binding(program, step.optimizer), []).append(step)
     if None in steps or None in by_maker:
         return {}  # another use might reach the same optimizer
+    names = {name for step in filter(None, steps) for name in step.names}
     for maker, own in by_maker.items():
         assert maker
-        if len({ast.dump(step.sources) for step in own}) == 1 and _can_take_parameters(
-            program, maker, own[0]
+        alike = len({(ast.dump(step.sources), step.limit and ast.dump(step.limit)) for step in own}) == 1
+        if (
+            alike
+            and all(_is_self_contained(program, step, names) for step in own)
+            and all(_can_take_parameters(program, maker, step) for step in own)
+            and all(_can_take_limit(program, maker, step.limit) for step in own if step.limit)
         ):
-            planned |= {node: step for step in own for node in (step.taking, step.applying, maker.value)}
+            for step in own:
+                planned |= dict.fromkeys((step.taking, step.applying, *step.between, maker.value), step)
     return planned
 
 
+def _can_take_limit(program: Program, maker: ast.Assign, limit: ast.expr) -> bool:
+    """Whether the optimizer can clip in the program's place: the limit is one positive number."""
+    facts, made = program.facts, maker.value
+    assert isinstance(made, ast.Call)
+    row = facts.row(made)
+    if (
+        not (row and row.name.startswith("tf.keras."))
+        or program.uses(r"\.distribute\.")
+        or len(made.args) > 1
+    ):
+        return False
+    if any(keyword.arg not in _BESIDE_CLIPPING for keyword in made.keywords):
+        return False
+    if isinstance(limit, ast.Name):
+        binding, home = only_binding(program, limit), facts.scope_of(maker)
+        if binding is None or facts.parents[binding] is not home.module.node or binding.lineno > maker.lineno:
+            return False
+        if home.owner(limit.id) is not home.module:
+            return False
+        limit = binding.value
+    return (
+        is_number(facts.value(limit), ("int", "float"))
+        and isinstance(limit, ast.Constant)
+        and literal(limit) > 0
+    )
+
+
 def _holder(sources: ast.expr) -> ast.expr:
-    return sources.value if isinstance(sources, ast.Attribute) and sources.attr in _OF_A_MODEL else sources
+    return sources.value if isinstance(sources, ast.Attribute) and sources.attr in OF_A_MODEL else sources
 
 
 def _can_take_parameters(program: Program, maker: ast.Assign, step: _Step) -> bool:
@@ -199,7 +243,7 @@ def _can_take_parameters(program: Program, maker: ast.Assign, step: _Step) -> bo
             isinstance(step.optimizer, ast.Attribute)
             and facts.scope_of(maker).parent is facts.scope_of(holder).parent
         )
-    binding = _only_binding(program, holder)
+    binding = only_binding(program, holder)
     return bool(binding and facts.parents[binding] is facts.parents[maker] and binding.lineno < maker.lineno)
 
 
@@ -207,8 +251,9 @@ def _can_take_parameters(program: Program, maker: ast.Assign, step: _Step) -> bo
 def usual_step(rewrite: Rewrite, node: ast.stmt) -> None:
     steps = rewrite.program.cached(plan_steps)
     if maker_of := steps.get(getattr(node, "value", node)):
-        parameters = ast.keyword("params", dotted(ast.unparse(_holder(maker_of.sources))))
-        rewrite.wrap(node.value, lambda made: _with_keyword(made, parameters))  # type: ignore[attr-defined]
+        given = {"global_clipnorm": maker_of.limit, "params": _holder(maker_of.sources)}
+        keywords = [ast.keyword(k, _copied(v)) for k, v in given.items() if v]
+        rewrite.wrap(node.value, lambda made: _with_keywords(made, keywords))  # type: ignore[attr-defined]
     if (step := steps.get(node)) is None:
         return
     optimizer, lines = ast.unparse(step.optimizer), []
@@ -217,10 +262,15 @@ def usual_step(rewrite: Rewrite, node: ast.stmt) -> None:
         lines += [method(dotted(optimizer), clear), method(_as_scalar(rewrite, step.loss), "backward")]
     if node is step.applying:
         lines.append(method(dotted(optimizer), "step"))
+        rewrite.converted += step.calls
     rewrite.replace_statement(node, [ast.Expr(line) for line in lines])
 
 
-def _with_keyword(made: ast.expr, keyword: ast.keyword) -> ast.expr:
+def _copied(node: ast.expr) -> ast.expr:
+    return ast.Constant(node.value) if isinstance(node, ast.Constant) else dotted(ast.unparse(node))
+
+
+def _with_keywords(made: ast.expr, keywords: list[ast.keyword]) -> ast.expr:
     assert isinstance(made, ast.Call)
-    made.keywords.append(keyword)
+    made.keywords += keywords
     return made
