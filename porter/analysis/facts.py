@@ -20,6 +20,18 @@ from porter.tables import Row, Signature, Table
 Observations = dict[tuple[Any, ...], Value]
 
 
+@dataclass(frozen=True)
+class TracedLayer:
+    """What the layers that one call made were given in a run."""
+
+    sizes: tuple[int, ...]  # of the last axis
+    dtypes: tuple[str, ...]
+    names: tuple[str, ...]  # the parameters at that call whose value was that size every time
+
+
+TracedLayers = dict[tuple[Any, ...], TracedLayer]
+
+
 def span_of(node: Any) -> tuple[int, ...]:
     return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 

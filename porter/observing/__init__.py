@@ -1,4 +1,4 @@
-"""`convert --trace`: runs the program on the reference, and notes the kind of each expression's values."""
+"""`convert --trace`: runs the program on the reference, and notes its values' kinds and its layers' sizes."""
 
 from __future__ import annotations
 
@@ -8,14 +8,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from porter.analysis.facts import Observations
+from porter.analysis.facts import Observations, TracedLayer, TracedLayers
 from porter.analysis.kinds import Array, Kind, Python, Tensor
 from porter.errors import PorterError
 from porter.sources.dialect import Dialect
 from porter.sources.project import Project
 
 
-def observe(project: Project, source: Path, entry: Path | None, dialect: Dialect) -> Observations:
+def observe(
+    project: Project, source: Path, entry: Path | None, dialect: Dialect
+) -> tuple[Observations, TracedLayers]:
     """Run the entry script to its end, in its own folder. What it prints is dropped."""
     script = source / (entry or "main.py") if source.is_dir() else source
     if script not in project.files:
@@ -42,11 +44,13 @@ def observe(project: Project, source: Path, entry: Path | None, dialect: Dialect
             message = f"--trace could not run it ({said}); see `porter run`, or convert without --trace"
             raise PorterError(message, script)
         seen = json.loads(job.read_text())
-    return {
+    values = {
         (files[path], *span): frozenset(_kind(*kind) for kind in kinds)
-        for path, span, kinds in seen
+        for path, span, kinds in seen["kinds"]
         if all(kind[0] != "other" for kind in kinds)
     }
+    layers = {(files[path], *span): TracedLayer(*map(tuple, rest)) for path, span, *rest in seen["layers"]}
+    return values, layers
 
 
 def _kind(family: str, dtype: str, scalar: bool) -> Kind:

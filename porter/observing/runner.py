@@ -16,6 +16,7 @@ import numpy as np
 from porter import reference
 from porter.analysis.facts import span_of
 from porter.analysis.kinds import DTYPES
+from porter.observing.layers import LayerWatch
 from porter.reference.core import Tensor, Variable
 from porter.sources.dialect import Dialect
 from porter.sources.files import read_source
@@ -23,6 +24,7 @@ from porter.support.plain import dialect as versions
 
 _HOOK = "__porter_saw__"
 _places: list[tuple[str, tuple[int, ...], set[tuple[str, str, bool]]]] = []
+_layers = LayerWatch()
 
 
 def _describe(value: Any) -> tuple[str, str, bool]:
@@ -42,6 +44,7 @@ def _describe(value: Any) -> tuple[str, str, bool]:
 
 def _saw(place: int, value: Any) -> Any:
     _places[place][2].add(_describe(value))
+    _layers.note_making(place, value, sys._getframe(1))
     return value
 
 
@@ -73,6 +76,7 @@ def main(job_path: Path) -> None:
     versions.TENSORFLOW, versions.KERAS = dialect.tensorflow, dialect.keras
     reference.install(dialect.v1, dialect.keras3, dialect.v1 and dialect.graph)
     setattr(builtins, _HOOK, _saw)
+    _layers.install()
     own, usual = set(job["files"]), SourceFileLoader.get_code
 
     def get_code(loader: SourceFileLoader, name: str) -> Any:
@@ -87,7 +91,11 @@ def main(job_path: Path) -> None:
     except SystemExit as stop:
         if stop.code:
             raise
-    job_path.write_text(json.dumps([(path, span, sorted(kinds)) for path, span, kinds in _places if kinds]))
+    seen = {
+        "kinds": [(path, span, sorted(kinds)) for path, span, kinds in _places if kinds],
+        "layers": [(*_places[place][:2], *summary) for place, summary in _layers.summaries().items()],
+    }
+    job_path.write_text(json.dumps(seen))
 
 
 if __name__ == "__main__":

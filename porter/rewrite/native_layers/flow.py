@@ -1,0 +1,117 @@
+"""What reaches each Keras layer: by a run of the program on shapes, or else by `--trace`."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from porter.analysis.facts import TracedLayer, span_of
+from porter.analysis.kinds import is_number
+from porter.rewrite.code import substitute, template
+from porter.rewrite.native_layers.arguments import Obstacle
+from porter.rewrite.native_layers.running.calls import Run
+from porter.rewrite.native_layers.running.statements import TooLong
+from porter.rewrite.native_layers.running.values import Layer, Symbol, same_size
+from porter.rewrite.program import Program
+
+_LONGEST_SIZE = 40  # characters
+
+
+@dataclass
+class Seen:
+    """What all the layers that one call makes are given."""
+
+    size: ast.expr | None  # of the last axis, as code that is valid at that call
+    dtypes: set[str]  # "" is an unknown one
+    early: ast.AST | None  # reads their weights when a call may not have made them yet
+    traced: TracedLayer | None
+    size_is_traced: bool = False
+
+
+def _run(program: Program) -> Run | None:
+    run = Run(program)
+    try:
+        run.run()
+    except TooLong:
+        return None
+    return run
+
+
+def run_of(program: Program) -> Run:
+    if (run := program.cached(_run)) is None:
+        raise Obstacle("the size of the program, through which shapes could not be followed")
+    return run
+
+
+def seen(program: Program, call: ast.Call) -> Seen:
+    run = run_of(program)
+    layers = [layer for layer in run.layers if layer.site is call]
+    traced = program.traced_layers.get((program.facts.scope_of(call).file.path, *span_of(call)))
+    if not any(layer.inputs for layer in layers):
+        raise Obstacle("the lack of a call in this program")
+    choices = [_spellings(program, layer, _last_size(run, layer)) for layer in layers]
+    text = next((text for text in choices[0] if all(text in other for other in choices)), None)
+    is_traced = text is None and traced is not None
+    if text is None and traced:
+        text = _traced_size(traced)
+    return Seen(
+        None if text is None else substitute(template(text), lambda _: None),
+        {data.dtype for layer in layers for data in layer.inputs},
+        next((layer.early for layer in layers if layer.early), None),
+        traced,
+        is_traced,
+    )
+
+
+def _traced_size(traced: TracedLayer) -> str | None:
+    if len(traced.names) == 1 or (traced.names and len(traced.sizes) > 1):
+        return traced.names[0]
+    return str(traced.sizes[0]) if len(traced.sizes) == 1 else None
+
+
+def _last_size(run: Run, layer: Layer) -> Symbol | None:
+    """A built layer refuses any other size. So one call that is sure to happen tells it."""
+    sizes = [data.last for data in layer.inputs]
+    if layer not in run.unsized and not layer.many:
+        sizes = [size for size in sizes if size]
+        known = [size for size in sizes if size and size.value is not None]
+        sizes = known or sizes
+    size = sizes[0] if sizes else None
+    for other in sizes[1:]:
+        size = same_size(size, other)
+    return size
+
+
+def _spellings(program: Program, layer: Layer, size: Symbol | None) -> list[str]:
+    """The ways to write a size where a layer is made, best first."""
+    if size is None:
+        return []
+    at_hand = [(_as_integer(program, node, value), value) for node, value in layer.spellings]
+    found = [text for text, value in at_hand if value == size]
+    found += [text for text, value in at_hand if value in size.also]
+    composed = _composed(at_hand, size)
+    found += [composed] if composed and len(composed) <= _LONGEST_SIZE else []
+    if size.value is not None:
+        found += [str(size.value), *(text for text, value in at_hand if value.value == size.value)]
+    return found
+
+
+def _as_integer(program: Program, node: ast.expr, value: Symbol) -> str:
+    """Keras takes a whole float for a number of units."""
+    text = ast.unparse(node)
+    twins = (other for other in program.facts.values if isinstance(other, ast.Name) and other.id == text)
+    if value.value is not None:
+        return text
+    kinds = program.facts.values.get(node) or frozenset().union(*map(program.facts.value, twins))
+    return text if is_number(kinds, ("int", "setting")) else f"int({text})"
+
+
+def _composed(at_hand: list[tuple[str, Symbol]], size: Any) -> str | None:
+    if text := next((text for text, value in at_hand if value == size), None):
+        return text
+    match size.key:
+        case ("+" | "*" | "//" as sign, left, right):
+            sides = [_composed(at_hand, side) for side in (left, right)]
+            return ast.unparse(template(f"({sides[0]}) {sign} ({sides[1]})")) if all(sides) else None
+    return None if size.value is None else str(size.value)
