@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from porter.analysis import analyse
-from porter.analysis.facts import Observations
+from porter.analysis.facts import Observations, TracedLayers
 from porter.bundle.catalog import catalog_for
 from porter.bundle.output import Output
 from porter.errors import PorterError, internal_failure
@@ -70,7 +70,7 @@ def convert(
 
     What is not given comes from the project's `[tool.porter]`. With `jobs` above 1 this process is forked.
     `trace` executes the program, or a folder's `entry` script, on the reference.
-    Without `lift`, every TensorFlow 1 graph keeps its deferred form.
+    Without `lift`, every TensorFlow 1 graph and functional model keeps its deferred form.
     `progress` is called with the number of files done, and their total.
     """
     source, settings = Path(source), read_settings(Path(source))
@@ -90,7 +90,8 @@ def convert(
     if trace:
         from porter.observing import observe
 
-        porter.observed = observe(project, source, Path(entry) if entry else None, porter.dialect)
+        script = Path(entry) if entry else None
+        porter.observed, porter.traced_layers = observe(project, source, script, porter.dialect)
     conversion = Conversion(
         source, destination.path, to, porter.dialect, errors=[*project.unreadable.values()]
     )
@@ -133,7 +134,11 @@ def convert_source(
 
     def ported() -> FilePort:
         lifted, notes = porter.lifted([file])
-        return lifted[0] if lifted else _rewritten(porter.analysed([file]), file, notes)
+        if lifted:
+            return lifted[0]
+        program = porter.analysed([file])
+        lifted, more = porter.with_classes(program, [file])
+        return lifted[0] if lifted else _rewritten(program, file, [*notes, *more])
 
     port = with_deep_stack(ported)
     port.original, port.code = file.stored, file.shown(port.code)
@@ -171,6 +176,7 @@ class _Porter:
         self.tf, self.keras, self.pins = tf, keras, read_pins(project.root)
         self.compiles = self.lifts = False
         self.observed: Observations = {}
+        self.traced_layers: TracedLayers = {}
         self.dialect = dialect_of(list(project.files.values()), self.pins, tf, keras)
 
     def port_all(self, jobs: int, progress: Callable[[int, int], None] | None) -> list[_Outcome]:
@@ -200,7 +206,7 @@ class _Porter:
         facts = analyse(
             self.project, files, self.table, self._dialect_of(files), self.target, observed=self.observed
         )
-        return Program(facts, self.target, self.support_package, self.compiles)
+        return Program(facts, self.target, self.support_package, self.compiles, self.traced_layers)
 
     def lifted(self, files: list[SourceFile]) -> tuple[list[FilePort], list[Mark]]:
         """The eager ports of a graph program, or else a note on what stood in the way."""
@@ -217,6 +223,23 @@ class _Porter:
         found = lifted_ports(self.project, files, self.table, dialect, port)
         return ([], [found]) if isinstance(found, Mark) else (list(map(_finished, found, files)), [])
 
+    def with_classes(self, program: Program, files: list[SourceFile]) -> tuple[list[FilePort], list[Mark]]:
+        """The ports with Keras's functional models as classes, or else notes on what stood in the way."""
+        dialect = program.facts.dialect
+        if not self.lifts or dialect.graph or not program.calls_of(r"^tf\.keras\.Model$"):
+            return [], []
+        from porter.functional.programs import class_ports
+
+        def port(project: Project, edited: list[SourceFile], observed: Observations) -> list[FilePort]:
+            facts = analyse(project, edited, self.table, dialect, self.target, observed=observed)
+            made = Program(facts, self.target, self.support_package, self.compiles)
+            return [rewrite_file(made, file) for file in edited]
+
+        ports, notes = class_ports(program.facts, files, port)
+        for made in ports:
+            made.marks += [note for note in notes if note.path == made.source]
+        return list(map(_finished, ports, files)), notes
+
     def _port(self, files: list[SourceFile]) -> list[_Outcome]:
         """Port files that imports connect. A failure costs only the files that it touches."""
         if len(files) < len(self.project.files) and not any(map(self._needs_porting, files)):
@@ -228,10 +251,13 @@ class _Porter:
             program = self.analysed(files)
         except Exception as error:
             return [_reported(error, file) for file in files]
+        lifted, more = self.with_classes(program, files)
+        if lifted:
+            return [*lifted]
         outcomes: list[_Outcome] = []
         for file in files:
             try:
-                outcomes.append(_rewritten(program, file, notes))
+                outcomes.append(_rewritten(program, file, [*notes, *more]))
             except Exception as error:
                 outcomes.append(_reported(error, file))
         return outcomes

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from porter.lift.edited import edited_file, traced_back
 from porter.lift.lifting import Obstacle, lift
-from porter.lift.text import Source
 from porter.results import FilePort, Mark
 from porter.sources.dialect import Dialect
-from porter.sources.files import SourceFile, parse_source
+from porter.sources.files import SourceFile
 from porter.sources.project import Project
 from porter.tables import Table
 
@@ -28,39 +28,18 @@ def lifted_ports(
         lifting = lift(project, files, table, dialect.v1)
         if lifting.obstacle:
             return _note(lifting.obstacle)
-        eager = [_eager_file(file, lifting.sources[file.path]) for file in files]
+        eager = [edited_file(file, lifting.sources[file.path]) for file in files]
         changed = Project(project.root, project.files | {file.path: file for file in eager})
         ports = port(changed, eager, replace(dialect, graph=False))
         ports = [
-            _traced_back(made, file, lifting.sources[file.path], dialect) for made, file in zip(ports, files)
+            replace(traced_back(made, file, lifting.sources[file.path]), dialect=dialect, lifted=True)
+            for made, file in zip(ports, files)
         ]
     except Exception as error:  # the deferred form is always there to fall back on
         return _note(Obstacle(home.path, 1, f"a failure in porter ({type(error).__name__}: {error})"))
     for mark in (mark for made in ports for mark in made.todos):
         return _note(Obstacle(mark.path, mark.line, f"`{mark.name}`, which is not ported as eager code"))
     return ports
-
-
-def _eager_file(file: SourceFile, source: Source) -> SourceFile:
-    if source.text.strip() == file.text.strip():
-        return file
-    parsed = parse_source(source.text, file.path, file.encoding)
-    compile(parsed.tree, str(file.path), "exec", dont_inherit=True)
-    return replace(parsed, text=source.text, python2=file.python2)
-
-
-def _traced_back(port: FilePort, file: SourceFile, source: Source, dialect: Dialect) -> FilePort:
-    def origin(line: int) -> int:
-        return source.origins[min(line, len(source.origins)) - 1]
-
-    return replace(
-        port,
-        original=file.text,
-        dialect=dialect,
-        lifted=True,
-        marks=[replace(mark, line=origin(mark.line), column=1) for mark in port.marks],
-        source_map={line: origin(eager) for line, eager in port.source_map.items()},
-    )
 
 
 def _note(obstacle: Obstacle) -> Mark:

@@ -26,7 +26,7 @@ class _Plan:
 
 def _plan(program: Program) -> _Plan:
     plan = _Plan()
-    for made in program.calls_of(r"^tf\.keras\.(Sequential|Model)$"):
+    for made in program.calls_of(r"^tf\.keras\.Sequential$"):
         try:
             model = read_model(program, made)
             uses = find_uses(program, model)

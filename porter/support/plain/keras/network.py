@@ -2,38 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .. import nest
 from ..graph.plans import Plan
 from .calls import mask_of, set_mask
+from .depths import by_depth
 from .host import Host, Tensor, Tensors
 from .settings import is_keras3
 from .symbolic import Call, InputLayerLogic, KerasTensor
-
-
-def _walk(outputs: Sequence[KerasTensor], inputs: set[int]) -> tuple[list[Call], dict[int, int]]:
-    """Return the calls with each after those it needs, and number each function by its first visit."""
-    finished: dict[Call, None] = {}
-    numbers: dict[int, int] = {}
-    stack: list[tuple[Call | None, Any]] = [(None, iter(outputs))]
-    while stack:
-        call, remaining = stack[-1]
-        if (value := next(remaining, None)) is None:
-            stack.pop()
-            if call is not None:
-                finished[call] = None
-        elif (origin := value.origin) not in finished:
-            is_input = isinstance(origin.function, InputLayerLogic)
-            if is_input and id(value) not in inputs:
-                raise ValueError(
-                    f"the outputs depend on {value.name!r}, which is not among the model's inputs"
-                )
-            if is_input or id(value) not in inputs:
-                numbers.setdefault(_identity(origin), len(numbers))
-                stack.append((origin, iter(origin.inputs())))
-    return list(finished), numbers
 
 
 def _identity(call: Call) -> int:
@@ -42,19 +20,24 @@ def _identity(call: Call) -> int:
 
 def _by_depth(outputs: Sequence[KerasTensor], inputs: Sequence[KerasTensor]) -> tuple[list[Call], list[Call]]:
     """Return every call in an order that can run, and one call of each layer or op, deepest first."""
-    calls, numbers = _walk(outputs, set(map(id, inputs)))
-    depths: dict[Call, int] = {}
-    deepest: dict[int, int] = {}
-    for call in reversed(calls):
-        depth = deepest[_identity(call)] = max(depths.get(call, 0), deepest.get(_identity(call), 0))
-        for value in call.inputs():
-            depths[value.origin] = max(depth + 1, depths.get(value.origin, 0))
-    for call in (value.origin for value in inputs):
-        if isinstance(call.function, InputLayerLogic) and _identity(call) not in deepest:
-            deepest[_identity(call)], numbers[_identity(call)] = 0, -1
-            calls.insert(0, call)
-    firsts = {_identity(call): call for call in reversed(calls)}
-    return calls, [firsts[key] for key in sorted(firsts, key=lambda key: (-deepest[key], numbers[key]))]
+    fed = set(map(id, inputs))
+
+    def origins(values: Sequence[KerasTensor]) -> Iterator[Call]:
+        for value in values:
+            is_input = isinstance(value.origin.function, InputLayerLogic)
+            if is_input and id(value) not in fed:
+                raise ValueError(
+                    f"the outputs depend on {value.name!r}, which is not among the model's inputs"
+                )
+            if is_input or id(value) not in fed:
+                yield value.origin
+
+    calls, depths = by_depth(origins(outputs), lambda call: origins(call.inputs()), _identity)
+    unused = [
+        x.origin for x in inputs if isinstance(x.origin.function, InputLayerLogic) and x.origin not in depths
+    ]
+    deeper = sum(depth > 0 for depth in depths.values())  # an input that nothing reads has depth 0
+    return [*unused[::-1], *calls], [*list(depths)[:deeper], *unused, *list(depths)[deeper:]]
 
 
 def _unwrapped(structure: Any) -> Any:

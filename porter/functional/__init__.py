@@ -1,0 +1,1 @@
+"""Rewrites Keras's functional models as subclasses, which the converter then ports as it does any class."""

@@ -1,0 +1,115 @@
+"""What is known of a functional model once its code has been read."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from porter.support.plain.keras.depths import by_depth
+
+
+@dataclass(eq=False)
+class Layer:
+    code: ast.expr  # the call that makes it, or the name that holds it
+    kind: str  # the name of Keras's class, or "" for any other layer or model
+    arguments: dict[str, ast.expr] = field(default_factory=dict)
+    owner: Network | None = None  # the model whose class makes it
+
+    @property
+    def is_named(self) -> bool:
+        return not isinstance(self.code, ast.Call)
+
+    @property
+    def keras_name(self) -> str:
+        """The name that the program gave it, if that is written out."""
+        name = getattr(self.arguments.get("name"), "value", "")
+        return name if isinstance(name, str) else ""
+
+
+@dataclass(eq=False)
+class Step:
+    """An input, an op, or one call of a layer."""
+
+    node: ast.expr
+    before: list[Tensor]
+    layer: Layer | None = None
+    inlined: bool = False  # a layer that `call` writes as a plain expression
+    is_one: bool = True  # whether Keras surely counts it as one layer
+
+    @property
+    def is_input(self) -> bool:
+        return self.layer is not None and self.layer.kind == "Input"
+
+    @property
+    def kept(self) -> Layer | None:
+        return None if self.inlined or self.is_input else self.layer
+
+
+@dataclass(eq=False)
+class Tensor:
+    step: Step
+    rank: int | None = None
+
+
+# A symbolic tensor, or a list or dict of them. What is read off a static shape is an empty list.
+Flow: TypeAlias = Tensor | list[Any] | dict[str, Any]
+
+
+def tensors_of(flow: Flow) -> Iterator[Tensor]:
+    if isinstance(flow, Tensor):
+        yield flow
+    else:
+        for item in (flow[key] for key in sorted(flow)) if isinstance(flow, dict) else flow:
+            yield from tensors_of(item)
+
+
+@dataclass(eq=False)
+class Line:
+    """A statement of the graph, or the one that makes a model of it."""
+
+    statement: ast.stmt
+    input_name: str = ""  # each Input of a statement is a line of its own
+    needs: list[Line] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+
+    def with_needs(self) -> set[Line]:
+        found, pending = {self}, [self]
+        while pending:
+            new = set(pending.pop().needs) - found
+            found |= new
+            pending += new
+        return found
+
+
+@dataclass(eq=False)
+class Network:
+    call: ast.Call
+    arguments: dict[str, ast.expr]
+    line: Line  # whose steps and needs are those of the outputs
+    inputs: Flow
+    outputs: Flow
+    input_lines: set[Line]
+    is_compiled: bool = False
+    takes: str = ""  # its data: "list" for inputs in order, or "dict" for inputs by name
+    is_nested: bool = False
+    builds: bool = False  # whether it is the first to call some layer
+    lookups: dict[ast.expr, tuple[ast.expr, Layer]] = field(default_factory=dict)  # with the model's code
+
+    @property
+    def lines(self) -> list[Line]:
+        return sorted(self.line.with_needs() - {self.line}, key=lambda line: line.statement.lineno)
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for line in (*self.lines, self.line) for step in line.steps]
+
+    def in_keras_order(self) -> list[Step]:
+        """The first step of each layer or op, as `model.layers` has them."""
+        ends = (tensor.step for tensor in tensors_of(self.outputs))
+        return list(by_depth(ends, lambda s: [t.step for t in s.before], lambda s: s.layer or s)[1])
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [step.kept for step in self.in_keras_order() if step.kept]

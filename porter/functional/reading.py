@@ -1,0 +1,206 @@
+"""Follows the straight-line code of one block, from its `Input`s to its `Model`s."""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import Any
+
+from porter.analysis.facts import Facts
+from porter.analysis.kinds import Function, SupportObject, only
+from porter.functional import inlining
+from porter.functional.model import Flow, Layer, Line, Network, Step, Tensor, tensors_of
+from porter.functional.names import arguments_by_name, is_layer, is_pure_call, keras_kind
+from porter.functional.ranks import output_rank
+from porter.lift.errors import Refusal, shown
+from porter.rewrite.code import is_simple
+
+_STATIC = {"shape", "dtype"}
+_STATIC_ROWS = re.compile(r"\.(int_shape|ndim|dtype)$")
+_MERGES = {"add", "subtract", "multiply", "concatenate", "average", "maximum", "minimum", "dot"}
+
+
+def makes_model(facts: Facts, node: ast.AST) -> bool:
+    return keras_kind(facts, node) == "Model"
+
+
+class Reader:
+    def __init__(self, facts: Facts, block: list[ast.stmt]) -> None:
+        self.facts = facts
+        self.names: dict[str, tuple[Flow, Line]] = {}
+        self.bound: set[str] = set()  # every name that has held a symbolic tensor
+        self.static: set[str] = set()  # those that held what was read off a shape
+        self.reads: set[ast.AST] = set()  # of all these names
+        self.lines: list[Line] = []
+        self.networks: list[Network] = []
+        self.named: dict[str, Layer] = {}
+        for statement in block:
+            self._read(statement)
+
+    def _read(self, statement: ast.stmt) -> None:
+        self.line = Line(statement)
+        value = statement.value if isinstance(statement, (ast.Assign, ast.Return)) else None
+        if value is not None and makes_model(self.facts, value):
+            self._network(value)  # type: ignore[arg-type]
+        elif inputs := self._inputs_of(statement):
+            for target, call in inputs:
+                self.line = Line(statement, target.id)
+                if any(map(self._is_symbolic, ast.iter_child_nodes(call))):
+                    raise Refusal(call, f"{shown(call)}, whose shape is another tensor's")
+                layer = Layer(call, "Input", arguments_by_name(self.facts, call))
+                self._bind(target, Tensor(self._step(call, [], layer), inlining.declared_rank(layer)))
+                self.lines.append(self.line)
+            return
+        elif isinstance(statement, ast.Assign) and self._is_symbolic(statement.value):
+            if any(makes_model(self.facts, node) for node in ast.walk(statement)):
+                raise Refusal(statement, "a model that is made inside an expression")
+            flow = self._flow(statement.value)
+            for target in statement.targets:
+                self._bind(target, flow)
+            self.lines.append(self.line)
+            return
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+                self.names.pop(node.id, None)
+                self.named.pop(node.id, None)
+
+    def _inputs_of(self, statement: ast.stmt) -> list[tuple[ast.Name, ast.Call]]:
+        """The names and calls of a statement that only makes Inputs."""
+        match statement:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                pairs: list[Any] = list(zip(targets, values))
+            case ast.Assign([target], value):
+                pairs = [(target, value)]
+            case _:
+                return []
+        are_inputs = all(isinstance(t, ast.Name) and keras_kind(self.facts, v) == "Input" for t, v in pairs)
+        return pairs if are_inputs else []
+
+    def _is_symbolic(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Lambda):
+            return False  # one that reads a symbolic tensor is refused with the other stray uses
+        if isinstance(node, ast.Name):
+            return node.id in self.names
+        is_input = keras_kind(self.facts, node) == "Input"
+        return is_input or any(map(self._is_symbolic, ast.iter_child_nodes(node)))
+
+    def _bind(self, target: ast.expr, flow: Flow) -> None:
+        if isinstance(target, ast.Name):
+            self.names[target.id] = (flow, self.line)
+            self.bound.add(target.id)
+            self.static |= set() if any(tensors_of(flow)) else {target.id}
+        elif not isinstance(target, (ast.Tuple, ast.List)) or isinstance(flow, dict):
+            raise Refusal(target, f"the symbolic tensor in {shown(target)}")
+        elif isinstance(flow, Tensor):
+            flow.step.is_one = flow.step.is_one and flow.step.layer is not None
+            for item in target.elts:
+                self._bind(item, Tensor(flow.step))
+        else:
+            for item, part in zip(target.elts, flow or [[]] * len(target.elts)):
+                self._bind(item, part)
+
+    def _network(self, call: ast.Call) -> None:
+        given = arguments_by_name(self.facts, call)
+        given = {{"input": "inputs", "output": "outputs"}.get(name, name): v for name, v in given.items()}
+        if not {"inputs", "outputs"} <= set(given) <= {"inputs", "outputs", "name"}:
+            raise Refusal(call, f"the arguments of {shown(call)}")
+        inputs = self._flow(given["inputs"])
+        found = list(tensors_of(inputs))
+        if not found or self.line.steps or not all(tensor.step.is_input for tensor in found):
+            raise Refusal(call, f"the inputs {shown(given['inputs'])}, which are not Inputs of this block")
+        input_lines, self.line.needs = self.line.with_needs() - {self.line}, []
+        network = Network(call, given, self.line, inputs, self._flow(given["outputs"]), input_lines)
+        if not self._is_symbolic(given["outputs"]) or {t.step for t in found} != {
+            step for step in network.steps if step.is_input
+        }:
+            raise Refusal(call, "outputs that do not follow from exactly its inputs")
+        if {step.layer or step for step in network.steps} != {s.layer or s for s in network.in_keras_order()}:
+            raise Refusal(call, "a result in its code that no output needs")
+        self.networks.append(network)
+
+    def _step(self, node: ast.expr, parts: list[Flow], layer: Layer | None = None) -> Step:
+        step = Step(node, list(tensors_of(parts)), layer)
+        self.line.steps.append(step)
+        return step
+
+    def _op(self, node: ast.expr, parts: list[Flow], is_one: bool, keeps_rank: bool = False) -> Flow:
+        if not any(tensors_of(parts)):
+            return []
+        step = self._step(node, parts)
+        step.is_one, ranks = is_one, {tensor.rank for tensor in step.before}
+        return Tensor(step, ranks.pop() if keeps_rank and len(ranks) == 1 else None)
+
+    def _flow(self, node: ast.expr) -> Flow:
+        if not self._is_symbolic(node):
+            return []
+        match node:
+            case ast.Name(name):
+                self.line.needs.append(self.names[name][1])
+                self.reads.add(node)
+                return self.names[name][0]
+            case ast.List(items) | ast.Tuple(items):
+                return [self._flow(item) for item in items]
+            case ast.Dict(keys, values) if all(isinstance(getattr(k, "value", None), str) for k in keys):
+                return {key.value: self._flow(value) for key, value in zip(keys, values)}  # type: ignore[union-attr, misc]
+            case ast.Attribute(value, name) if name in _STATIC:
+                self._flow(value)
+                return []
+            case ast.BinOp(left, op, right):
+                parts = [self._flow(left), self._flow(right)]
+                if not any(isinstance(part, (list, dict)) and part for part in parts):
+                    plain = all(p or isinstance(n, ast.Constant) for p, n in zip(parts, (left, right)))
+                    return self._op(node, parts, True, plain and not isinstance(op, ast.MatMult))
+            case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
+                return self._op(node, [self._flow(operand)], True, keeps_rank=True)
+            case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+                return self._op(node, [self._flow(left), self._flow(right)], True)
+            case ast.Subscript(value, index) if not self._is_symbolic(index):
+                whole = self._flow(value)
+                if isinstance(whole, Tensor) or not whole:
+                    return self._op(node, [whole], is_one=getattr(whole, "rank", None) is not None)
+            case ast.Call():
+                return self._call(node)
+        raise Refusal(node, f"the expression {shown(node)}")
+
+    def _call(self, node: ast.Call) -> Flow:
+        facts, kind = self.facts, keras_kind(self.facts, node)
+        if self._is_symbolic(node.func) or any(keyword.arg is None for keyword in node.keywords):
+            raise Refusal(node, f"the expression {shown(node)}")
+        keywords = sorted(node.keywords, key=lambda keyword: keyword.arg or "")
+        parts = [self._flow(given) for given in (*node.args, *(keyword.value for keyword in keywords))]
+        if kind == "Input":
+            raise Refusal(node, f"{shown(node)}, which is not given a plain name")
+        if kind in _MERGES:
+            layer = Layer(node, kind.capitalize(), arguments_by_name(facts, node))
+        elif row := facts.row(node):
+            if _STATIC_ROWS.search(row.name):
+                return []
+            if not any(tensors_of(parts)) and not is_pure_call(facts, node):
+                raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
+            return self._op(node, parts, is_one=".keras." not in row.name or ".ops." in row.name)
+        elif is_layer(facts, node.func):
+            layer = self._layer(node.func)
+        elif is_pure_call(facts, node) and not any(tensors_of(parts)):
+            return []
+        else:
+            what = "the helper" if only(facts.value(node.func), Function) else "the call of"
+            raise Refusal(node, f"{what} {shown(node.func)}")
+        step = self._step(node, parts, layer)
+        if not step.before:
+            raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
+        step.inlined = inlining.is_inlined(facts, step)
+        if kind and not step.inlined:
+            raise Refusal(node, f"the function {shown(node.func)}, for which there is no exact expression")
+        ranks = {tensor.rank for tensor in step.before}
+        return Tensor(step, output_rank(layer, ranks.pop() if len(ranks) == 1 else None))
+
+    def _layer(self, node: ast.expr) -> Layer:
+        facts = self.facts
+        if not (isinstance(node, ast.Call) or is_simple(node)) or isinstance(node, ast.Subscript):
+            raise Refusal(node, f"the layer {shown(node)}")
+        kinds = facts.value(node)
+        sites = [kind.site for kind in only(kinds, SupportObject)]
+        maker = sites[0] if len(sites) == len(kinds) == 1 and isinstance(sites[0], ast.Call) else None
+        kind = keras_kind(facts, maker) if maker else ""
+        layer = Layer(node, kind, arguments_by_name(facts, maker) if maker and kind else {})
+        return self.named.setdefault(ast.unparse(node), layer) if layer.is_named else layer

@@ -1,0 +1,232 @@
+"""Proves that nothing in a program can tell a functional model from a subclass with the same layers."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from porter.analysis.classes import forward_name
+from porter.analysis.facts import Facts
+from porter.analysis.kinds import (
+    UNKNOWN,
+    Container,
+    Instance,
+    SupportObject,
+    Tensor,
+    Tuple,
+    Unknown,
+    Value,
+    has,
+    only,
+    union,
+)
+from porter.analysis.layer_loops import ignores_weightless_layers
+from porter.functional.model import Layer, Network, Step, tensors_of
+from porter.functional.names import is_layer, keras_kind
+from porter.lift.errors import Refusal, shown
+from porter.rewrite.code import argument, literal
+from porter.support.plain.keras.settings import snake_case
+
+_FEEDING = re.compile(r"(fit|evaluate|predict)(_generator)?|(train|test|predict)_on_batch")
+_ALIKE = re.compile(
+    r"compile|summary|count_params|[gs]et_weights|((non_)?trainable_)?(weights|variables)|trainable|losses?"
+    r"|metrics(_names)?|reset_(metrics|states)|optimizer|history|stop_training"
+)
+_OF_THE_GRAPH = re.compile(
+    r"(in|out)puts?(_shape|_names|_spec)?|get_(in|out)put(_shape)?_at|_?(in|out)bound_nodes|name"
+    r"|save(_weights)?|load_weights|export|to_json|to_yaml|get_config|compute_output_shape"
+)
+_ON_OTHER_OBJECTS = {"inputs", "outputs", "input_shape"}  # too common to suspect on a value of unknown kind
+_REFUSED_ROWS = re.compile(
+    r"Checkpoint|BackupAndRestore|saved_model|save_model|plot_model|model_to_dot|clone_model|\.lite\."
+    r"|mixed_precision|dtype_policy|set_floatx|\.distribute\."
+)
+_LOOKING = {"print", "zip", "enumerate", "len", "list", "tuple", "append"}
+_DROPPED = "InputLayer|Lambda|Add|Subtract|Multiply|Concatenate"
+
+
+def _nodes(facts: Facts) -> Iterator[ast.AST]:
+    return (node for module in facts.modules.values() for node in module.file.nodes)
+
+
+def _at(node: ast.AST) -> str:
+    return f"{shown(node)} on line {node.lineno}"  # type: ignore[attr-defined]
+
+
+def check_program(facts: Facts) -> None:
+    """Refuse what looks at a model's graph, its names or its files, whichever model that is."""
+    for node, reference in facts.references.items():
+        if _REFUSED_ROWS.search(reference.row.name if reference.row else reference.name):
+            raise Refusal(node, f"the program's use of {reference.name}")
+    stems = {snake_case(keras_kind(facts, node)) for node in _nodes(facts)} | {"functional"}
+    automatic = re.compile(rf"({'|'.join(stems - {''})})_\d|({'|'.join(stems - {''})})(_loss|/|$)")
+    given_names = {n.value for n in _nodes(facts) if isinstance(n, ast.keyword) and n.arg == "name"}
+    own = {getattr(node, "value", None) for node in given_names}
+    for node in _nodes(facts):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+            _check_attribute(facts, node)
+        elif isinstance(node, ast.Name) and node.id in ("eval", "exec", "globals", "locals"):
+            raise Refusal(node, f"the program's use of {shown(node)}")
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in own:
+            is_key = isinstance(facts.parents.get(node), (ast.Dict, ast.Subscript))
+            if is_key and automatic.match(node.value.removeprefix("val_")):
+                raise Refusal(node, f"the automatic name {_at(node)}")
+
+
+def _check_attribute(facts: Facts, node: ast.Attribute) -> None:
+    is_listing = node.attr in ("layers", "get_layer")
+    if node in facts.references or not (is_listing or _OF_THE_GRAPH.fullmatch(node.attr)):
+        return
+    for kind in facts.value(node.value):
+        if isinstance(kind, Unknown):
+            sees = node.attr not in _ON_OTHER_OBJECTS
+        elif isinstance(kind, Tensor):
+            sees = node.attr == "name"
+        elif isinstance(kind, Instance):
+            is_own = node.attr in kind.scope.assigned_attributes | kind.scope.bound
+            sees = forward_name(facts, kind) == "call" and not (is_listing or is_own)
+        else:
+            is_keras = isinstance(kind, SupportObject) and forward_name(facts, kind) == "call"
+            sees = is_keras and not (is_listing and kind.site)  # type: ignore[attr-defined]
+        if sees:
+            raise Refusal(node, _at(node))
+
+
+def check_uses(facts: Facts, network: Network) -> None:
+    """Check each expression that may hold the model, and note what the class must provide."""
+
+    def holds(kinds: Value) -> bool:
+        return any(getattr(kind, "site", None) is network.call for kind in kinds)
+
+    is_run = False
+    for node in _nodes(facts):
+        if isinstance(node, ast.Call):
+            if holds(facts.value(node.func)):
+                _check_call(facts, network, node)
+                is_run = True
+            given = (*node.args, *(keyword.value for keyword in node.keywords))
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+            is_followed = facts.callees.get(node) and not facts.row(node) and not is_layer(facts, node.func)
+            if not (is_followed or name in _LOOKING) and any(holds(facts.leaves(each)) for each in given):
+                raise Refusal(node, _at(node))
+        elif isinstance(node, ast.Attribute) and holds(facts.value(node.value)):
+            call = facts.call_of(node)
+            if call and _FEEDING.fullmatch(node.attr):
+                data = argument(call, 0, "x") or argument(call, 0, "generator")
+                _check_data(facts, network, facts.value(data) if data else _first_unpacked(facts, call), call)
+                is_run = True
+            elif node.attr in ("layers", "get_layer"):
+                _look_up(facts, network, node)
+            elif not _ALIKE.fullmatch(node.attr):
+                raise Refusal(node, _at(node))
+            network.is_compiled |= node.attr == "compile"
+    if not is_run:
+        raise Refusal(network.call, "the lack of a call in this program")
+    _check_order(network)
+
+
+def _check_call(facts: Facts, network: Network, call: ast.Call) -> None:
+    if (
+        len(call.args) != 1
+        or isinstance(call.args[0], ast.Starred)
+        or any(keyword.arg != "training" for keyword in call.keywords)
+    ):
+        raise Refusal(call, f"the arguments of {_at(call)}")
+    network.is_nested |= any(tensor.node for tensor in only(facts.leaves(call.args[0]), Tensor))
+    _check_data(facts, network, facts.value(call.args[0]), call)
+
+
+def _first_unpacked(facts: Facts, call: ast.Call) -> Value:
+    kinds = facts.value(call.args[0].value) if call.args else UNKNOWN  # type: ignore[attr-defined]
+    return union(*(facts.heap.items(k)[0] if isinstance(k, Tuple) and k.size else UNKNOWN for k in kinds))
+
+
+def _check_data(facts: Facts, network: Network, kinds: Value, call: ast.Call) -> None:
+    """A functional model takes its inputs in any nest, or by name. A class takes them in one form."""
+    inputs = list(tensors_of(network.inputs))
+    dicts = [kind for kind in only(kinds, Container) if kind.type == "dict"]
+    lists = [
+        k for k in (*only(kinds, Container), *only(kinds, Tuple)) if getattr(k, "type", "list") == "list"
+    ]
+    names = input_keys(network)
+    is_deep = any(has(facts.heap.contents(kind), Container, Tuple) for kind in lists)
+    if len(dicts) == len(kinds) and all(names):
+        form = "dict"
+    elif dicts or is_deep or (lists and len(inputs) == 1):
+        form = ""
+    elif len(lists) == len(kinds) or not _may_be_keys(facts, network):
+        form = "list"
+    else:
+        form = "dict" if isinstance(network.inputs, dict) else ""
+    if not form or network.takes not in ("", form):
+        raise Refusal(call, f"the form of the data in {_at(call)}")
+    network.takes = form
+
+
+def input_keys(network: Network) -> list[str]:
+    """The key of each input in a dict of data, or "" where that is not written out."""
+    if isinstance(network.inputs, dict):
+        return sorted(network.inputs)
+    return [tensor.step.layer.keras_name for tensor in tensors_of(network.inputs)]  # type: ignore[union-attr]
+
+
+def _may_be_keys(facts: Facts, network: Network) -> bool:
+    """Whether data of unknown form may name the inputs."""
+    layers = [tensor.step.layer for tensor in tensors_of(network.inputs) if tensor.step.layer]
+    if isinstance(network.inputs, dict) or any("name" in x.arguments and not x.keras_name for x in layers):
+        return True
+    own, names = {layer.arguments.get("name") for layer in layers}, set(input_keys(network)) - {""}
+    for node in _nodes(facts) if names else ():
+        if node not in own and (
+            getattr(node, "arg", None) if isinstance(node, ast.keyword) else literal(node)
+        ) in [*names]:
+            return True
+    return (
+        bool(names)
+        and any("Dataset" in reference.name for reference in facts.references.values())
+        and any(
+            word in module.file.text
+            for module in facts.modules.values()
+            for word in ("dict(", "csv", "parse_")
+        )
+    )
+
+
+def _look_up(facts: Facts, network: Network, node: ast.Attribute) -> None:
+    """A layer that is looked up by its place or name becomes an attribute."""
+    whole = facts.parents[node]
+    if node.attr == "layers" and ignores_weightless_layers(facts, node, _DROPPED):
+        return
+    steps = [step for step in network.in_keras_order() if step.layer or not facts.dialect.keras3]
+    key = None
+    if node.attr == "layers" and isinstance(whole, ast.Subscript):
+        key = literal(whole.slice)
+    elif node.attr == "get_layer" and isinstance(whole, ast.Call) and len(whole.args + whole.keywords) == 1:  # type: ignore[operator]
+        key = literal([*whole.args, *(keyword.value for keyword in whole.keywords)][0])
+    found: Layer | None = None
+    if isinstance(key, str):
+        found = next((layer for layer in network.layers if layer.keras_name == key), None)
+    elif isinstance(key, int) and -len(steps) <= key < len(steps) and all(step.is_one for step in steps):
+        found = steps[key].kept
+    if found is None or len(facts.value(node.value)) > 1:
+        raise Refusal(node, _at(whole if isinstance(whole, ast.expr) else node))
+    network.lookups[whole] = (node.value, found)  # type: ignore[index]
+
+
+def _check_order(network: Network) -> None:
+    """Keras orders branches by their number of ops. Where that is unsure, the layers must form a chain."""
+    unsure = next((step for step in network.steps if not step.is_one), None)
+    kept = [step for step in network.in_keras_order() if step.kept]
+    for earlier, later in zip(kept, kept[1:]) if unsure else ():
+        if earlier not in _ancestors(later) or len(kept) < sum(bool(s.kept) for s in network.steps):
+            raise Refusal(unsure.node, f"{shown(unsure.node)}, which leaves the order of its layers open")  # type: ignore[union-attr]
+
+
+def _ancestors(step: Step) -> set[Step]:
+    found, pending = set(), [step]
+    while pending:
+        new = {tensor.step for tensor in pending.pop().before} - found
+        found |= new
+        pending += new
+    return found

@@ -1,0 +1,302 @@
+"""Writes a functional model as a class with `__init__` and `call`."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+from collections import Counter
+
+from porter.analysis.facts import Facts
+from porter.functional import inlining
+from porter.functional.model import Layer, Line, Network, Step, Tensor, tensors_of
+from porter.functional.moving import Handed
+from porter.functional.uses import input_keys
+from porter.lift.errors import Refusal, shown
+from porter.lift.text import Source, indented, wrapped
+from porter.rewrite.code import is_simple, literal
+from porter.support.plain.keras.settings import snake_case
+
+TF = "_porter_tf"  # the converter removes it, with its import
+_OF_THE_TARGETS = {
+    *("forward", "train", "eval", "training", "parameters", "modules", "children", "buffers", "apply", "to"),
+    *("float", "double", "half", "type", "cpu", "cuda", "sublayers", "self", "super"),
+}
+_STEMS = {"max_pooling": "pool", "average_pooling": "pool", "batch_normalization": "batch_norm"}
+_STEMS |= {
+    "layer_normalization": "norm",
+    "global_pool": "pool",
+    "global_max": "global",
+    "p_re_lu": "prelu",
+    "re_lu": "relu",
+}
+_WITHOUT_MODE = r"Dense|Conv.*|Embedding|Flatten|Reshape|.*Pooling.*|Activation|.*ReLU|LayerNormalization"
+_BINDS_TIGHTLY = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.Constant, ast.List)
+
+
+def _stem(layer: Layer) -> str:
+    code = layer.code.func if isinstance(layer.code, ast.Call) else layer.code
+    written = getattr(code, "attr", None) or getattr(code, "id", "layer")
+    if layer.is_named:
+        return written.lstrip("_")
+    if layer.keras_name.isidentifier():
+        return layer.keras_name
+    stem = snake_case(re.sub(r"\dD", "", layer.kind or re.sub(r"^_*(build|make|create|get)_", "", written)))
+    for long, short in _STEMS.items():
+        stem = stem.replace(long, short)
+    return stem
+
+
+def name_attributes(facts: Facts, network: Network, known: dict[Layer, str]) -> dict[Layer, str]:
+    """Name each layer after its variable, its Keras name or its class. `known` has other models' names."""
+    stems = {layer: known.get(layer) or _stem(layer) for layer in network.layers}
+    counts, seen, taken = Counter(stems.values()), Counter[str](), _reserved(facts, network)
+    names = {}
+    for layer, stem in stems.items():
+        seen[stem] += 1
+        name = f"{stem}{seen[stem]}" if counts[stem] > 1 else stem
+        names[layer] = _free(f"{name}_layer" if name in taken or keyword.iskeyword(name) else name, taken)
+    return names
+
+
+def _reserved(facts: Facts, network: Network) -> set[str]:
+    row = facts.row(network.call)
+    support = facts.support(row) if row else None
+    return _OF_THE_TARGETS | set(support.members() if support else ())
+
+
+def _free(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return name
+
+
+def class_name(facts: Facts, network: Network, taken: set[str]) -> str:
+    """Name the class after the model's name, its variable or the function that builds it."""
+    targets = getattr(network.line.statement, "targets", [None])
+    scope = facts.scope_of(network.call)
+    stems = [
+        getattr(network.arguments.get("name"), "value", ""),
+        getattr(targets[0], "id", None) or getattr(targets[0], "attr", ""),
+        re.sub(r"^_*(build|make|create|get|define|main|init)_*", "", scope.name),
+        scope.parent.name if scope.parent else "",
+    ]
+    names = ["".join(w[:1].upper() + w[1:] for w in re.split(r"[\W_]+", str(stem))) for stem in stems]
+    names = [name for name in names if name.isidentifier() and len(name) > 2 and name != "Model"]
+    names += [f"{name}Network" for name in names] + ["Network", *(f"Network{n}" for n in range(2, 99))]
+    return _free(next((name for name in names if name not in taken), "Network"), taken)
+
+
+class ClassWriter:
+    def __init__(
+        self, facts: Facts, source: Source, network: Network, handed: Handed, attributes: dict[Layer, str]
+    ) -> None:
+        self.facts, self.source, self.network, self.attributes = facts, source, network, attributes
+        self.changes: dict[ast.AST, str] = {}
+        self.stored: dict[str, str] = {}  # the attribute that keeps each argument that `call` reads
+        self.inputs = list(tensors_of(network.inputs))
+        members = _reserved(facts, network) | set(attributes.values())
+        local = {
+            "self",
+            *(n.id for line in network.lines for n in ast.walk(line.statement) if isinstance(n, ast.Name)),
+        }
+        local -= {*handed.reads, *(ast.unparse(layer.code) for layer in attributes if layer.is_named)}
+        self.parameters: dict[str | Layer, str] = {}
+        for key, reads in handed.reads.items():
+            name = self.parameters[key] = _free(key.rpartition(".")[2].lstrip("_") or "value", local)
+            for read in reads:
+                if read in handed.in_call and name not in self.stored:
+                    self.stored[name] = _free(name, members)
+                self.changes[read] = f"self.{self.stored[name]}" if read in handed.in_call else name
+        given = {"self", *self.parameters.values()}
+        for layer in attributes:
+            if layer.owner is not network:
+                self.parameters[layer] = _free(attributes[layer], given)
+
+    def code(self, node: ast.AST) -> str:
+        return self.changes.get(node) or self.source.code(node, self.changes)
+
+    def lines(self, name: str) -> list[str]:
+        unit, tag = self.source.unit, self.source.tag(self.network.call)
+        init = wrapped("def __init__(", ["self", *self.parameters.values()], "):", len(unit))
+        methods = [tag + init, *indented(self._init(), unit), "", *self._call()]
+        return [f"{tag}class {name}({TF}.keras.Model):", *indented(methods, unit)]
+
+    def _init(self) -> list[str]:
+        network, source = self.network, self.source
+        tag, name = source.tag(network.call), network.arguments.get("name")
+        lines = [f"{tag}super().__init__({f'name={self.code(name)}' if name else ''})"]
+        lines += [f"self.{attribute} = {parameter}" for parameter, attribute in self.stored.items()]
+        for layer, attribute in self.attributes.items():
+            made = self.code(layer.code) if layer.owner is network else self.parameters[layer]
+            lines.append(
+                f"{source.tag(layer.code) if layer.owner is network else tag}self.{attribute} = {made}"
+            )
+        if names := self._output_names():
+            lines.append(f"{tag}self.output_names = [{', '.join(names)}]")
+        if network.builds:
+            shapes = [self._shape(tensor) for tensor in self.inputs]
+            if network.takes == "dict":
+                entries = [f'"{key}": {shape}' for key, shape in zip(input_keys(network), shapes)]
+                lines.append(tag + wrapped("self.build({", entries, "})", 8))
+            else:
+                head, tail = ("self.build([", "])") if len(shapes) > 1 else ("self.build(", ")")
+                lines.append(tag + wrapped(head, shapes, tail, 8))
+        return lines
+
+    def _sizes(self, tensor: Tensor) -> list[str]:
+        assert tensor.step.layer
+        return [
+            f"*{self.code(size.value)}"
+            if isinstance(size, ast.Starred)
+            else self.code(size)
+            if hasattr(size, "lineno")
+            else "None"
+            for size in inlining.declared_sizes(self.facts, tensor.step.layer)
+        ]
+
+    def _shape(self, tensor: Tensor) -> str:
+        sizes = self._sizes(tensor)
+        return f"({', '.join(sizes)}{',' * (len(sizes) == 1)})"
+
+    def _output_names(self) -> list[str]:
+        """Logs, and dicts of losses or targets, go by the names of the last layers."""
+        network = self.network
+        layers = [tensor.step.layer for tensor in tensors_of(network.outputs)]
+        given = [layer.arguments.get("name") if layer else None for layer in layers]
+        names = [layer.keras_name if layer else "" for layer in layers]
+        if not network.is_compiled or given == [None]:
+            return []
+        if not all(names) or len(set(names)) < len(names) or isinstance(network.outputs, dict):
+            raise Refusal(network.call, "outputs without written names of their own, by which the logs go")
+        texts = (module.file.text for module in self.facts.modules.values())
+        is_used = len(names) > 1 or sum(
+            len(re.findall(rf"""["']{re.escape(names[0])}["']\s*:|\b{re.escape(names[0])}=""", t))
+            for t in texts
+        )
+        return [self.source.code(node) for node in given if node] if is_used else []
+
+    def _call(self) -> list[str]:
+        network, source = self.network, self.source
+        for step in network.steps:
+            if step.kept:
+                self.changes[step.node.func] = f"self.{self.attributes[step.kept]}"  # type: ignore[attr-defined]
+            elif step.inlined:
+                self.changes[step.node] = self._expression(step)
+        names, tag = self._input_names(), source.tag(network.call)
+        body = []
+        if network.takes == "dict":
+            body.append(
+                f"{', '.join(names)} = " + ", ".join(f'inputs["{key}"]' for key in input_keys(network))
+            )
+        elif len(names) > 1:
+            body.append(f"{', '.join(names)} = inputs")
+        signature = ["self", "inputs" if body else names[0]]
+        has_mode = any(
+            not re.fullmatch(_WITHOUT_MODE, step.layer.kind)
+            for step in network.steps
+            if step.layer
+            and not step.is_input
+            and step.layer.kind not in (*inlining.OPERATORS, "Concatenate")
+        )
+        if self.facts.dialect.keras3 and has_mode:  # or `fit` would not say that it trains
+            signature.append("training=None")
+        for line in network.lines:
+            body += self._line(line)
+        outputs = network.arguments["outputs"]
+        if isinstance(network.outputs, list) and len(network.outputs) == 1:  # Keras unwraps it
+            is_listed = isinstance(outputs, (ast.List, ast.Tuple))
+            result = self.code(outputs.elts[0]) if is_listed else f"{self.code(outputs)}[0]"  # type: ignore[attr-defined]
+        else:
+            result = self.code(outputs)
+        body.append(
+            f"{tag}return {f'({result})' if chr(10) in result and not isinstance(outputs, _BINDS_TIGHTLY) else result}"
+        )
+        return [f"{tag}def call({', '.join(signature)}):", *indented(body, source.unit)]
+
+    def _input_names(self) -> list[str]:
+        """The names that the Inputs have. Each is bound from the start of `call`, and so must be free there."""
+        names: dict[Step, str] = {}
+        bound = {"self", "training"}
+        for line in self.network.lines:
+            targets = line.statement.targets  # type: ignore[attr-defined]
+            own = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+            if line.input_name in bound:
+                raise Refusal(line.statement, f"the second use of the name `{line.input_name}`")
+            if line.input_name:
+                names[line.steps[0]] = line.input_name
+            bound |= {line.input_name} if line.input_name else own
+        return [names[tensor.step] for tensor in self.inputs]
+
+    def _line(self, line: Line) -> list[str]:
+        tensor = next((tensor for tensor in self.inputs if tensor.step in line.steps), None)
+        if tensor is None:
+            return self.source.statement(line.statement, self.changes)
+        assert tensor.step.layer
+        name = made = line.input_name
+        if inlining.needs_cast(self.facts, self.network, tensor):
+            made = f"{TF}.cast({made}, {TF}.{inlining.declared_dtype(self.facts, tensor.step.layer)})"
+        if inlining.needs_reshape(self.facts, self.network, tensor):
+            made = f"{TF}.reshape({made}, [{', '.join(self._reshaped(tensor, name))}])"
+        if made == name:
+            return []
+        return [f"{self.source.tag(line.statement)}{name} = {made}"]
+
+    def _reshaped(self, tensor: Tensor, name: str) -> list[str]:
+        assert tensor.step.layer
+        sizes = inlining.declared_sizes(self.facts, tensor.step.layer)[1:]
+        is_masked = self.network.is_nested and inlining.has_masks(self.facts)
+        if is_masked or not inlining.are_numbers(self.facts, sizes):
+            raise Refusal(
+                tensor.step.node, f"{shown(tensor.step.node)}, to which Keras may fit an axis of size 1"
+            )
+        written = enumerate(zip(sizes, self._sizes(tensor)[1:]), 1)
+        return [
+            "-1",
+            *(f"{name}.shape[{axis}]" if literal(size) is None else text for axis, (size, text) in written),
+        ]
+
+    def _operand(self, node: ast.expr) -> str:
+        is_tight = isinstance(node, _BINDS_TIGHTLY)
+        return self.code(node) if is_tight else f"({self.code(node)})"
+
+    def _expression(self, step: Step) -> str:
+        """A merge or a Lambda, as what it computes."""
+        layer, given = step.layer, inlining.merged(step)
+        assert layer and given
+        if layer.kind == "Concatenate":
+            axis = self.code(layer.arguments["axis"]) if "axis" in layer.arguments else "-1"
+            return f"{TF}.concat({self.code(given)}, axis={axis})"
+        if layer.kind == "Lambda":
+            text, is_tight = self._applied(layer.arguments["function"], given)
+        else:
+            text, is_tight = inlining.OPERATORS[layer.kind].join(map(self._operand, given.elts)), False  # type: ignore[attr-defined]
+        parent = self.facts.parents[step.node]
+        is_alone = isinstance(parent, (ast.Assign, ast.Call, ast.keyword)) and "\n" not in text
+        return text if is_tight or is_alone else f"({text})"
+
+    def _applied(self, function: ast.expr, given: ast.expr) -> tuple[str, bool]:
+        if isinstance(function, ast.Lambda) and (parts := self._substitutes(function, given)) is not None:
+            text = parts.get(function.body) or self.source.code(function.body, self.changes | parts)
+            return text, isinstance(function.body, _BINDS_TIGHTLY)
+        return f"{self._operand(function)}({self.code(given)})", True
+
+    def _substitutes(self, function: ast.Lambda, given: ast.expr) -> dict[ast.AST, str] | None:
+        """What takes the place of each use of a lambda's parameter, unless that would repeat a computation."""
+        inner = list(ast.walk(function.body))
+        if ast.unparse(function.args) != getattr([*function.args.args, None][0], "arg", None) or any(
+            isinstance(node, (ast.Lambda, ast.comprehension, ast.NamedExpr)) for node in inner
+        ):
+            return None
+        parts: dict[ast.AST, ast.expr] = {}
+        for use in (node for node in inner if getattr(node, "id", "") == function.args.args[0].arg):
+            parent = self.facts.parents[use]
+            place = literal(parent.slice) if isinstance(parent, ast.Subscript) else None
+            items = given.elts if isinstance(given, (ast.List, ast.Tuple)) else []
+            is_item = isinstance(place, int) and -len(items) <= place < len(items)
+            parts[parent if is_item else use] = items[place] if is_item else given  # type: ignore[index]
+        computed = [node for node in getattr(given, "elts", [given]) if not is_simple(node)]
+        if [part for part in parts.values() if not is_simple(part)] != computed:
+            return None
+        return {node: self._operand(part) for node, part in parts.items()}
