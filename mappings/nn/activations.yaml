@@ -9,6 +9,7 @@ tf.nn.relu:
   support: nonlinear.relu
   samples:
     - tf.nn.relu(given([-1, 0, 2], "float32"))
+    - tf.nn.relu(tf.constant([-1, 0, 2]))
 
 tf.nn.relu6:
   signature: "features: tensor, name=None"
@@ -23,10 +24,16 @@ tf.nn.leaky_relu:
   returns: floating(features)
   native:
     - torch: F.leaky_relu(features, alpha)
+    # Paddle's has slope 1 at zero.
+    - when: is_float(features) and is_constant(features)
+      paddle: F.leaky_relu(features, alpha)
+    - when: is_tensor(features) and is_float(features)
+      paddle: paddle.where(features > 0, features, alpha * features)
   support: nonlinear.leaky_relu
   samples:
     - tf.nn.leaky_relu(given([-1, 0, 2], "float32"))
     - tf.nn.leaky_relu(real(2, 3), alpha=0.01)
+    - tf.nn.leaky_relu(tf.constant([-1.0, 0.0, 2.0]), 0.3)
 
 tf.nn.crelu:
   support: nonlinear.crelu

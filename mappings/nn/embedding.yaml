@@ -1,13 +1,24 @@
 version: 1
 
 tf.nn.embedding_lookup:
+  signature: "params: tensor, ids: index, max_norm=None, name=None"
   by_position: 3
   returns: like(params)
+  native:
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids)) and max_norm is None and not outlives_update(params)
+      both: params[ids]
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids)) and max_norm is None
+      both: params[ids].clone()
   support: embedding.embedding_lookup
   samples:
     - tf.nn.embedding_lookup(real(5, 3), index(5, 2, 4))
     - tf.nn.embedding_lookup(real(5, 3), [0, 3, 3], max_norm=1.5)
     - tf.nn.embedding_lookup([real(3, 2), real(2, 2)], [4, 0, 1, 3])
+    - |
+      table = tf.Variable(tf.eye(3))
+      row = tf.nn.embedding_lookup(table[1:], index(2))
+      table.assign_add(tf.ones([3, 3]))
+      row
 
 tf.compat.v1.nn.embedding_lookup:
   signature: "params, ids, partition_strategy='mod', name=None, validate_indices: ignored = True, max_norm=None"

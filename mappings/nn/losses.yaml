@@ -2,13 +2,19 @@ version: 1
 
 tf.nn.softmax_cross_entropy_with_logits:
   aliases: [tf.compat.v1.nn.softmax_cross_entropy_with_logits_v2]
+  signature: "labels: tensor, logits: tensor, axis=-1, name=None"
   renamed: {dim: axis}
-  support: cross_entropy.softmax_cross_entropy_with_logits
   returns: floating(logits)
+  native:
+    # TensorFlow's gradient is the derivative only for labels that sum to one.
+    - when: is_tensor(logits) and is_constant(logits) and is_tensor(labels) and is_float(labels) and axis == -1
+      torch: -torch.sum(labels * torch.log_softmax(logits, dim=-1), dim=-1)
+  support: cross_entropy.softmax_cross_entropy_with_logits
   samples:
     - tf.nn.softmax_cross_entropy_with_logits(unit(2, 3, 3), real(2, 3, 3))
     - tf.nn.softmax_cross_entropy_with_logits(labels=unit(3, 2), logits=real(3, 2), axis=0)
     - tf.nn.softmax_cross_entropy_with_logits([[0, 1]], given([[90, -90]], "float32"))
+    - tf.nn.softmax_cross_entropy_with_logits(unit(2, 2), tf.constant([[90.0, -90.0], [1.0, 2.0]]))
 
 tf.compat.v1.nn.softmax_cross_entropy_with_logits:
   signature: "labels, logits, dim=-1, name=None, axis=None"
@@ -29,9 +35,14 @@ tf.nn.sigmoid_cross_entropy_with_logits:
   returns: floating(logits)
   native:
     - torch: F.binary_cross_entropy_with_logits(logits, labels, reduction="none")
+    # Paddle gives the labels no gradient, and a logit of zero a wrong one.
+    - when: is_constant(labels) and is_constant(logits)
+      paddle: F.binary_cross_entropy_with_logits(logits, labels, reduction="none")
   support: cross_entropy.sigmoid_cross_entropy_with_logits
   samples:
     - tf.nn.sigmoid_cross_entropy_with_logits(logits=given([-90, -1, 0, 2, 90], "float32"), labels=unit(5))
+    - tf.nn.sigmoid_cross_entropy_with_logits(tf.constant([1.0, 0.3, 0.0]), tf.constant([-90.0, 0.0, 2.0]))
+    - tf.nn.sigmoid_cross_entropy_with_logits(tf.constant([1.0, 0.3]), given([0, 0], "float32"))
 
 tf.nn.weighted_cross_entropy_with_logits:
   renamed: {targets: labels}

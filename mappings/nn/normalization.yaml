@@ -1,8 +1,13 @@
 version: 1
 
 tf.nn.moments:
-  support: normalization.moments
+  signature: "x: tensor, axes: ints, shift=None, keepdims=False, name=None"
   returns: (floating(x), floating(x))
+  native:
+    - when: is_float32(x) and (is_index(axes) or is_sequence(axes))
+      torch: (torch.mean(x, dim=axes, keepdim=keepdims), torch.var(x, dim=axes, keepdim=keepdims, correction=0))
+      paddle: (paddle.mean(x, axis=axes, keepdim=keepdims), paddle.var(x, axis=axes, keepdim=keepdims, unbiased=False))
+  support: normalization.moments
   samples:
     - tf.nn.moments(real(2, 3, 4), [0, 1])
     - tf.nn.moments(real(2, 3), -1, keepdims=True)
@@ -41,8 +46,12 @@ tf.nn.normalize_moments:
     - tf.nn.normalize_moments(positive(), real(3), positive(3), real(3))
 
 tf.nn.batch_normalization:
-  support: normalization.batch_normalization
+  signature: "x: tensor, mean: tensor, variance: tensor, offset: tensor, scale: tensor, variance_epsilon: number, name=None"
   returns: floating(x)
+  native:
+    - when: is_tensor(x) and is_tensor(offset) and is_tensor(scale)
+      both: (x - mean) * xp.rsqrt(variance + variance_epsilon) * scale + offset
+  support: normalization.batch_normalization
   samples:
     - tf.nn.batch_normalization(real(4, 3), real(3), positive(3), real(3), real(3), 1e-3)
     - tf.nn.batch_normalization(real(4, 3), real(3), positive(3), None, None, 0.1)

@@ -107,12 +107,22 @@ tf.math.pow:
       torch: x ** y
     - when: is_number(x)
       torch: x ** y
+    # Paddle rounds an exponent to float32.
+    - when: is_number(y) and is_tensor(x) and is_float32(x)
+      paddle: x ** y
+    - when: x > 0 and is_tensor(y) and is_float(y)
+      paddle: x ** y
+    - when: is_tensor(x) and is_tensor(y) and is_float(x) and is_constant(y)
+      torch: x ** y
+    - when: is_tensor(x) and is_tensor(y) and is_float(x) and is_constant(x) and is_constant(y)
+      paddle: x ** y
   support: elementwise.power
   samples:
     - tf.pow(real(2, 3), 2), tf.pow(positive(3), 0.5), tf.pow(whole(2, 3), 3)
     - tf.pow(positive(2, 3), real(3)), tf.pow(2.0, real(2, 3))
     - tf.pow(positive(3, dtype="float64"), 0.1)
     - tf.pow(given([-2, 0, 2], "float32"), given([2, 2, 3], "float32"))
+    - tf.pow(positive(3), 0.75), tf.pow(0.1, real(3, dtype="float64")), tf.pow(positive(3), tf.constant([0.0, 1.5, -2.0])), tf.pow(tf.constant([[0.0], [-2.0]]), tf.constant([0.0, 3.0, -1.0]))
 
 tf.math.square:
   aliases: [tf.square]
@@ -189,15 +199,30 @@ tf.math.round:
 
 tf.math.maximum:
   aliases: [tf.maximum]
-  signature: "x: tensor, y: operand, name=None"
+  signature: "x: operand, y: operand, name=None"
   returns: like(x)
   native:
     - when: is_number(y) and not is_number(x)
       torch: torch.clamp(x, min=y)
     - when: is_number(y) and is_float(x)
       paddle: paddle.clip(x, min=y, max=math.inf)
-    - when: is_constant(x) and is_constant(y) and not is_number(y)
+    - when: is_index(y) and is_tensor(x) and (is_int32(x) or is_int64(x))
+      paddle: paddle.maximum(x, paddle.full_like(x, y))
+    - when: is_tensor(x) and is_tensor(y) and is_constant(x) and is_constant(y)
       torch: torch.maximum(x, y)
+    - when: is_tensor(x) and is_tensor(y) and is_constant(x) and is_constant(y) and (is_float(x) or is_int32(x) or is_int64(x))
+      paddle: paddle.maximum(x, y)
+    # At a tie the whole gradient goes to x. The targets' maximum gives half to each side.
+    - when: is_tensor(x)
+      torch: torch.clamp(x, min=y)
+    - when: x == 0 and is_tensor(y)
+      torch: torch.relu(y)
+    - when: is_number(x) and is_tensor(y) and is_float(y) and is_constant(y)
+      torch: torch.clamp(y, min=x)
+      paddle: paddle.clip(y, min=x, max=math.inf)
+    - when: is_number(x) and is_tensor(y) and is_float(y)
+      torch: torch.where(y <= x, x, y)
+      paddle: paddle.where(y <= x, paddle.full_like(y, x), y)
   support: elementwise.maximum
   samples:
     - tf.maximum(tf.range(4), tf.constant([3, 0, 2, 5]))
@@ -205,23 +230,38 @@ tf.math.maximum:
     - tf.maximum(given([1, 2, 3], "float32"), 2.0), tf.maximum(whole(2, 3), 0)
     - tf.maximum(real(dtype="float64"), 0.1), tf.maximum(real(3, dtype="float64"), 1e-300), tf.maximum(3, 4), tf.maximum(tf.cast(index(9, 3), tf.uint8), 4)
     - tf.maximum(given([np.nan, 1, np.inf], "float32"), tf.zeros(3)) > 0
+    - tf.maximum(0, given([-1, 0, 3], "float32")), tf.maximum(0.5, tf.linspace(0.0, 1.0, 3)), tf.maximum(real(), real(2, 3)), tf.maximum(real(3), np.float32(0.5))
+    - tf.maximum(tf.constant([[np.nan], [1.0]]), tf.constant([0.0, np.nan])), tf.maximum(0.1, real(4, dtype="float64"))
 
 tf.math.minimum:
   aliases: [tf.minimum]
-  signature: "x: tensor, y: operand, name=None"
+  signature: "x: operand, y: operand, name=None"
   returns: like(x)
   native:
     - when: is_number(y) and not is_number(x)
       torch: torch.clamp(x, max=y)
     - when: is_number(y) and is_float(x)
       paddle: paddle.clip(x, min=-math.inf, max=y)
-    - when: is_constant(x) and is_constant(y) and not is_number(y)
+    - when: is_index(y) and is_tensor(x) and (is_int32(x) or is_int64(x))
+      paddle: paddle.minimum(x, paddle.full_like(x, y))
+    - when: is_tensor(x) and is_tensor(y) and is_constant(x) and is_constant(y)
       torch: torch.minimum(x, y)
+    - when: is_tensor(x) and is_tensor(y) and is_constant(x) and is_constant(y) and (is_float(x) or is_int32(x) or is_int64(x))
+      paddle: paddle.minimum(x, y)
+    - when: is_tensor(x)
+      torch: torch.clamp(x, max=y)
+    - when: is_number(x) and is_tensor(y) and is_float(y) and is_constant(y)
+      torch: torch.clamp(y, max=x)
+      paddle: paddle.clip(y, min=-math.inf, max=x)
+    - when: is_number(x) and is_tensor(y) and is_float(y)
+      torch: torch.where(y >= x, x, y)
+      paddle: paddle.where(y >= x, paddle.full_like(y, x), y)
   support: elementwise.minimum
   samples:
     - tf.minimum(tf.range(4), tf.constant([3, 0, 2, 5]))
     - tf.minimum(given([1, 2, 3], "float32"), given([3, 2, 1], "float32")), tf.minimum(2, given([1, 2, 3], "float32"))
     - tf.minimum(given([1, 2, 3], "float32"), 2.0), tf.minimum(whole(2, 3), 0)
+    - tf.minimum(0.5, tf.linspace(0.0, 1.0, 3)), tf.minimum(real(2, 1), real(3)), tf.minimum(tf.constant([[np.nan], [1.0]]), tf.constant([0.0, np.nan]))
 
 tf.clip_by_value:
   signature: "t: tensor, clip_value_min, clip_value_max, name=None"
@@ -229,6 +269,10 @@ tf.clip_by_value:
   native:
     - when: is_float(t) and is_dense(t) and is_number(clip_value_min) and is_number(clip_value_max)
       torch: torch.clamp(t, clip_value_min, clip_value_max)
+      paddle: paddle.clip(t, clip_value_min, clip_value_max)
+    - when: is_tensor(t) and is_int(t) and is_index(clip_value_min) and is_index(clip_value_max)
+      torch: torch.clamp(t, clip_value_min, clip_value_max)
+    - when: is_tensor(t) and (is_int32(t) or is_int64(t)) and is_index(clip_value_min) and is_index(clip_value_max)
       paddle: paddle.clip(t, clip_value_min, clip_value_max)
   support: elementwise.clip_by_value
   samples:
@@ -301,6 +345,8 @@ tf.math.add_n:
   native:
     - when: is_float(inputs) and is_dense(inputs) and not is_tensor(inputs)
       torch: torch.stack(inputs).sum(0)
+    - when: is_float(inputs) and is_dense(inputs) and not is_tensor(inputs) and is_first_order(inputs)
+      paddle: paddle.add_n(inputs)
   support: elementwise.add_n
   samples:
     - tf.add_n([real(2, 3), real(2, 3), real(2, 3)]), tf.add_n([real(2, 3)])

@@ -209,6 +209,8 @@ tf.fill:
       both: xp.full(dims, value, dtype=xp.int32)
     - when: is_number(value) and not is_index(value) and value is not True and value is not False
       both: xp.full(dims, value)
+    - when: is_tensor(value) and (is_float(value) or is_int(value))
+      both: xp.broadcast_to(value, dims).clone()
   support: creation.fill
   samples:
     - tf.fill([2, 3], 7), tf.fill((2,), 0.5), tf.fill([1], True)
@@ -268,33 +270,62 @@ tf.meshgrid:
   returns: list[like(args)]
   native:
     - torch: list(torch.meshgrid(*args, indexing=indexing))
+    # Paddle crashes in the gradient if a grid is unused.
+    - when: is_constant(args) and (is_float(args) or is_int32(args))
+      paddle: paddle.meshgrid(*args, indexing=indexing)
   support: creation.meshgrid
   samples:
     - tf.meshgrid(real(2), real(3), real(4))
     - tf.meshgrid([1, 2], [3, 4, 5], indexing="ij")
+    - tf.meshgrid(tf.range(2), tf.range(3), tf.range(4)), tf.meshgrid(tf.ones(2), tf.linspace(0.0, 1.0, 3), indexing="ij")
 
 tf.one_hot:
-  signature: "indices: free, depth: ints, on_value=None, off_value=None, axis=None, dtype=None, name=None"
+  signature: "indices: free, depth: ints, on_value=None, off_value=None, axis=None, dtype: dtype = None, name=None"
   native:
+    # The targets' one_hot refuses an index that is out of range.
     - when: on_value is None and off_value is None and axis is None and dtype is None and is_index(depth)
       torch: (indices[..., None] == torch.arange(depth)).float()
+    - when: on_value is None and off_value is None and axis is None and dtype is not None and is_index(depth)
+      torch: (indices[..., None] == torch.arange(depth)).to(dtype)
+    - when: is_number(on_value) and is_float(on_value) and is_number(off_value) and is_float(off_value) and axis is None and dtype is None and is_index(depth)
+      torch: torch.where(indices[..., None] == torch.arange(depth), on_value, off_value)
+      paddle: paddle.where(indices.astype(paddle.int64)[..., None] == paddle.arange(depth), on_value, off_value)
+    - when: is_int64(indices) and on_value is None and off_value is None and axis is None and dtype is None and is_index(depth)
+      paddle: (indices[..., None] == paddle.arange(depth)).astype(paddle.float32)
+    - when: on_value is None and off_value is None and axis is None and dtype is None and is_index(depth)
+      paddle: (indices.astype(paddle.int64)[..., None] == paddle.arange(depth)).astype(paddle.float32)
+    - when: on_value is None and off_value is None and axis is None and dtype is not None and is_index(depth)
+      paddle: (indices.astype(paddle.int64)[..., None] == paddle.arange(depth)).astype(dtype)
   support: creation.one_hot
   gradient: false
   samples:
     - tf.one_hot(given([0, 2, -1, 3], "int32"), 3)
     - tf.one_hot(index(3, 2, 2), 3, 5, -1, axis=0)
     - tf.one_hot(index(3, 2), depth=3, on_value=0.9, dtype=tf.float64)
+    - tf.one_hot(index(4, 2, 2, dtype="int64"), 3), tf.one_hot(index(3, 2), 3, dtype=tf.int32), tf.one_hot(index(3, 2), 3, 0.9, 0.05), tf.one_hot(1, 3)
 
 tf.sequence_mask:
   signature: "lengths: free, maxlen: ints = None, dtype: dtype = None, name=None"
   returns: typed(dtype, boolean)
   native:
-    - when: is_index(maxlen) and dtype is None
+    # TensorFlow truncates lengths that are floats.
+    - when: is_int(lengths) and is_index(maxlen) and dtype is None
       torch: torch.arange(maxlen) < lengths[..., None]
-    - when: is_index(maxlen) and dtype is not None
+      paddle: F.sequence_mask(lengths, maxlen, paddle.bool)
+    - when: is_int(lengths) and is_index(maxlen) and dtype is not None
       torch: (torch.arange(maxlen) < lengths[..., None]).to(dtype)
+    - when: is_int(lengths) and is_index(maxlen) and (is_float(dtype) or is_int32(dtype) or is_int64(dtype))
+      paddle: F.sequence_mask(lengths, maxlen, dtype)
+    - when: is_index(maxlen) and dtype is None
+      torch: torch.arange(maxlen) < lengths.long()[..., None]
+      paddle: F.sequence_mask(lengths.astype(paddle.int64), maxlen, paddle.bool)
+    - when: is_index(maxlen) and (is_float(dtype) or is_int32(dtype) or is_int64(dtype))
+      torch: (torch.arange(maxlen) < lengths.long()[..., None]).to(dtype)
+      paddle: F.sequence_mask(lengths.astype(paddle.int64), maxlen, dtype)
   support: creation.sequence_mask
   gradient: false
   samples:
     - tf.sequence_mask(index(4, 2, 3))
     - tf.sequence_mask([1, 3], 4, dtype=tf.float32)
+    - tf.sequence_mask(whole(2, 3), 3), tf.sequence_mask(index(4), 3, tf.int32)
+    - tf.sequence_mask(positive(4), 3), tf.sequence_mask(positive(4), 3, tf.float32)

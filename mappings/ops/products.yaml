@@ -34,6 +34,8 @@ tf.tensordot:
   native:
     - when: is_index(axes) and is_float(a)
       torch: torch.tensordot(a, b, dims=axes)
+    - when: is_index(axes) and is_float(a) and is_first_order(a) and is_first_order(b)
+      paddle: paddle.tensordot(a, b, axes=axes)
   support: products.tensordot
   samples:
     - tf.tensordot(real(2, 3, 4), real(4, 2), 1), tf.tensordot(real(2), real(3), 0), tf.tensordot(real(2, 3), real(2, 3), axes=2)
@@ -45,6 +47,8 @@ tf.einsum:
   returns: like(inputs)
   native:
     - torch: torch.einsum(equation, *inputs)
+    - when: is_float(inputs) and is_first_order(inputs)
+      paddle: paddle.einsum(equation, *inputs)
   support: products.einsum
   samples:
     - tf.einsum("bij,bkj->bik", real(2, 3, 4), real(2, 3, 4)), tf.einsum("...j,j", real(2, 3, 4), real(4)), tf.einsum("ii->i", real(3, 3))
@@ -83,11 +87,17 @@ tf.norm:
   native:
     - when: is_float(tensor) and (ord == "euclidean" or ord == 2) and (axis is None or is_index(axis))
       torch: torch.linalg.vector_norm(tensor, dim=axis, keepdim=keepdims)
+    # The gradient of Paddle's norm is too small near zero, and over a whole large tensor its sum drifts.
+    - when: is_float(tensor) and is_constant(tensor) and (ord == "euclidean" or ord == 2) and axis is None and keepdims is None
+      paddle: paddle.sqrt(paddle.sum(tensor ** 2))
+    - when: is_float(tensor) and is_constant(tensor) and (ord == "euclidean" or ord == 2) and is_index(axis)
+      paddle: paddle.linalg.norm(tensor, axis=axis, keepdim=keepdims)
   support: norms.norm
   samples:
     - tf.norm(real(2, 3, 4)), tf.norm(real(2, 3), axis=1, keepdims=True), tf.norm(tf.zeros(2))
     - tf.norm(real(2, 3), 1), tf.norm(real(2, 3), np.inf, 0), tf.norm(real(2, 3), 3, -1), tf.norm(real(2, 3, 4), "fro", [0, 2])
     - tf.norm(real(2, 3, 4), 1, [2, 1]), tf.norm(real(2, 3, 4), np.inf, (0, 1), True), tf.norm(real(1, 3, 2), 2, [1, 2])
+    - tf.norm(tf.reshape(tf.range(8.0), [2, 2, 2]), axis=-1, keepdims=True), tf.norm(tf.eye(2), axis=0)
 
 tf.linalg.normalize:
   support: norms.normalize
@@ -96,16 +106,26 @@ tf.linalg.normalize:
 
 tf.linalg.diag:
   aliases: [tf.compat.v1.matrix_diag]
-  signature: 'diagonal, name=None, k=0, num_rows=-1, num_cols=-1, padding_value=0, align: ignored = "RIGHT_LEFT"'
+  signature: "diagonal: tensor, name=None, k=0, num_rows=-1, num_cols=-1, padding_value=0, align: ignored = 'RIGHT_LEFT'"
   returns: like(diagonal)
+  native:
+    - when: is_tensor(diagonal) and is_float(diagonal)
+      torch: torch.diag_embed(diagonal)
+    - when: is_tensor(diagonal) and is_float(diagonal) and is_constant(diagonal)
+      paddle: paddle.diag_embed(diagonal)
   support: diagonals.diag
   samples:
     - tf.linalg.diag(real(2, 3)), tf.linalg.diag(real(2), k=-1), tf.linalg.diag(whole(2), k=1, num_rows=2, num_cols=4, padding_value=9)
+    - tf.linalg.diag(tf.ones([2, 3]))
 
 tf.linalg.diag_part:
   aliases: [tf.compat.v1.matrix_diag_part]
-  signature: 'input, name=None, k=0, padding_value: ignored = 0, align: ignored = "RIGHT_LEFT"'
+  signature: "input: tensor, name=None, k=0, padding_value: ignored = 0, align: ignored = 'RIGHT_LEFT'"
   returns: like(input)
+  native:
+    - when: is_tensor(input) and is_float(input) and not outlives_update(input)
+      torch: torch.diagonal(input, dim1=-2, dim2=-1)
+      paddle: paddle.diagonal(input, axis1=-2, axis2=-1)
   support: diagonals.diag_part
   samples:
     - tf.linalg.diag_part(real(2, 3, 4)), tf.linalg.diag_part(real(2, 3), k=1)
@@ -134,7 +154,12 @@ tf.linalg.tensor_diag_part:
 
 tf.linalg.trace:
   aliases: [tf.compat.v1.trace]
+  signature: "x: tensor, name=None"
   returns: like(x)
+  native:
+    - when: is_tensor(x) and is_float(x)
+      torch: torch.diagonal(x, dim1=-2, dim2=-1).sum(-1)
+      paddle: paddle.diagonal(x, axis1=-2, axis2=-1).sum(-1)
   support: diagonals.trace
   samples:
     - tf.linalg.trace(real(2, 3, 4)), tf.linalg.trace(whole(2, 3))

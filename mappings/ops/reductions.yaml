@@ -16,12 +16,29 @@ tf.math.reduce_sum:
       torch: torch.sum(input_tensor, dtype=torch.int32)
     - when: is_tensor(input_tensor) and (is_index(axis) or is_sequence(axis))
       torch: torch.sum(input_tensor, dim=axis, keepdim=keepdims, dtype=input_tensor.dtype)
+    - when: is_int64(input_tensor) and axis is None and not keepdims
+      both: xp.sum(input_tensor)
+    - when: is_tensor(input_tensor) and axis is None and not keepdims
+      torch: torch.sum(input_tensor, dtype=input_tensor.dtype)
+    - when: is_int32(input_tensor) and axis is None and not keepdims
+      paddle: paddle.sum(input_tensor, dtype=paddle.int32)
+    - when: is_int32(input_tensor) and (is_index(axis) or is_sequence(axis))
+      torch: torch.sum(input_tensor, dim=axis, keepdim=keepdims, dtype=torch.int32)
+      paddle: paddle.sum(input_tensor, axis=axis, keepdim=keepdims, dtype=paddle.int32)
+    - when: is_tensor(input_tensor) and axis is None and not keepdims
+      paddle: paddle.sum(input_tensor, dtype=input_tensor.dtype)
+    - when: is_tensor(input_tensor) and (is_index(axis) or is_sequence(axis))
+      paddle: paddle.sum(input_tensor, axis=axis, keepdim=keepdims, dtype=input_tensor.dtype)
   support: reductions.reduce_sum
   samples:
     - tf.reduce_sum(real(2, 3)), tf.reduce_sum(real(2, 3, 4), axis=-1), tf.reduce_sum(real(2, 3, 4), [0, 2], keepdims=True)
     - tf.reduce_sum(whole(2, 3)), tf.reduce_sum(whole(2, 3), 1), tf.reduce_sum(whole(2, 3), [], True), tf.reduce_sum(real(2, 3), keepdims=True)
     - tf.compat.v1.reduce_sum(real(2, 3), reduction_indices=[1], keep_dims=True)
     - tf.reduce_sum([real(2, 3), real(2, 3)], tf.constant(0)), tf.reduce_sum(tf.zeros([0, 2]), 0)
+    - tf.reduce_sum(whole(2, 3, dtype="int64")), tf.reduce_sum(-whole(2, 3), [0]), tf.reduce_sum(whole(2, 3, dtype="int64"), 0)
+    - |
+      x = tf.identity(real(2, 3))
+      tf.reduce_sum(x), tf.reduce_sum(x, -1)
 
 tf.math.reduce_mean:
   aliases: [tf.reduce_mean]
@@ -47,19 +64,19 @@ tf.math.reduce_max:
   renamed: {reduction_indices: axis, keep_dims: keepdims}
   returns: like(input_tensor)
   native:
-    - when: is_float(input_tensor) and axis is None and not keepdims
+    - when: (is_float(input_tensor) or is_tensor(input_tensor)) and axis is None and not keepdims
       torch: torch.amax(input_tensor)
-      paddle: paddle.max(input_tensor)
-    - when: is_float(input_tensor) and (is_index(axis) or is_sequence(axis))
+    - when: (is_float(input_tensor) or is_tensor(input_tensor)) and (is_index(axis) or is_sequence(axis))
       torch: torch.amax(input_tensor, dim=axis, keepdim=keepdims)
-    # Over several of five axes or more, Paddle's gradient is wrong.
-    - when: is_float(input_tensor) and is_index(axis)
+    # Paddle's gradient takes time quadratic in the reduced size, and is wrong over several of five axes or more.
+    - when: (is_float(input_tensor) and is_constant(input_tensor) or is_int32(input_tensor) or is_int64(input_tensor)) and (axis is None and not keepdims or is_index(axis) or is_sequence(axis))
       paddle: paddle.max(input_tensor, axis=axis, keepdim=keepdims)
   support: reductions.reduce_max
   samples:
     - tf.reduce_max(real(2, 3)), tf.reduce_max(real(2, 3, 4), axis=-1), tf.reduce_max(real(2, 3, 4), [0, 2], keepdims=True)
     - tf.reduce_max(whole(2, 3)), tf.reduce_max(whole(2, 3), 1), tf.reduce_max(whole(2, 3), [], True), tf.reduce_max(real(2, 3), keepdims=True)
     - tf.reduce_max(given([1, 3, 3, 1], "float32")), tf.reduce_max(tf.cast(index(9, 3), tf.uint8))
+    - tf.reduce_max(tf.reshape(tf.sin(tf.range(32.0)), [2, 2, 2, 2, 2]), [0, 3]), tf.reduce_max(whole(2, 2, 2, 2, 2), [1, -1], True)
 
 tf.math.reduce_min:
   aliases: [tf.reduce_min]
@@ -67,19 +84,19 @@ tf.math.reduce_min:
   renamed: {reduction_indices: axis, keep_dims: keepdims}
   returns: like(input_tensor)
   native:
-    - when: is_float(input_tensor) and axis is None and not keepdims
+    - when: (is_float(input_tensor) or is_tensor(input_tensor)) and axis is None and not keepdims
       torch: torch.amin(input_tensor)
-      paddle: paddle.min(input_tensor)
-    - when: is_float(input_tensor) and (is_index(axis) or is_sequence(axis))
+    - when: (is_float(input_tensor) or is_tensor(input_tensor)) and (is_index(axis) or is_sequence(axis))
       torch: torch.amin(input_tensor, dim=axis, keepdim=keepdims)
-    # Over several of five axes or more, Paddle's gradient is wrong.
-    - when: is_float(input_tensor) and is_index(axis)
+    # Paddle's gradient takes time quadratic in the reduced size, and is wrong over several of five axes or more.
+    - when: (is_float(input_tensor) and is_constant(input_tensor) or is_int32(input_tensor) or is_int64(input_tensor)) and (axis is None and not keepdims or is_index(axis) or is_sequence(axis))
       paddle: paddle.min(input_tensor, axis=axis, keepdim=keepdims)
   support: reductions.reduce_min
   samples:
     - tf.reduce_min(real(2, 3)), tf.reduce_min(real(2, 3, 4), axis=-1), tf.reduce_min(real(2, 3, 4), [0, 2], keepdims=True)
     - tf.reduce_min(whole(2, 3)), tf.reduce_min(whole(2, 3), 1), tf.reduce_min(whole(2, 3), [], True), tf.reduce_min(real(2, 3), keepdims=True)
     - tf.reduce_min(given([1, 3, 3, 1], "float32")), tf.reduce_min(tf.cast(index(9, 3), tf.uint8))
+    - tf.reduce_min(tf.reshape(tf.sin(tf.range(32.0)), [2, 2, 2, 2, 2]), [0, 3]), tf.reduce_min(whole(2, 2, 2, 2, 2), [1, -1], True)
 
 tf.math.reduce_prod:
   aliases: [tf.reduce_prod]
@@ -89,11 +106,19 @@ tf.math.reduce_prod:
   native:
     - when: is_float(input_tensor) and is_index(axis)
       torch: torch.prod(input_tensor, dim=axis, keepdim=keepdims)
+    - when: is_float(input_tensor) and axis is None and not keepdims
+      torch: torch.prod(input_tensor)
+    - when: is_int32(input_tensor) and axis is None and not keepdims
+      torch: torch.prod(input_tensor, dtype=torch.int32)
+    # Paddle's gradient is NaN at a zero.
+    - when: (is_float(input_tensor) and is_constant(input_tensor) or is_int32(input_tensor)) and (axis is None and not keepdims or is_index(axis))
+      paddle: paddle.prod(input_tensor, axis=axis, keepdim=keepdims)
   support: reductions.reduce_prod
   samples:
     - tf.reduce_prod(real(2, 3)), tf.reduce_prod(real(2, 3, 4), axis=-1), tf.reduce_prod(real(2, 3, 4), [0, 2], keepdims=True)
     - tf.reduce_prod(whole(2, 3)), tf.reduce_prod(whole(2, 3), 1), tf.reduce_prod(whole(2, 3), [], True), tf.reduce_prod(real(2, 3), keepdims=True)
     - tf.reduce_prod(given([2, 0, 3], "float32"))
+    - tf.reduce_prod(tf.constant([[2.0, 0.0], [3.0, 0.5]]), -1)
 
 tf.math.reduce_all:
   aliases: [tf.reduce_all]
@@ -178,12 +203,18 @@ tf.math.reduce_euclidean_norm:
 
 tf.math.count_nonzero:
   aliases: [tf.compat.v1.count_nonzero]
+  signature: "input: tensor, axis: ints = None, keepdims=None, dtype=None, name=None"
   renamed: {input_tensor: input, reduction_indices: axis, keep_dims: keepdims}
   returns: typed(dtype, int64)
+  native:
+    - when: is_tensor(input) and (is_float(input) or is_int(input) or is_bool(input)) and (axis is None or is_index(axis)) and keepdims is None and dtype is None
+      torch: torch.count_nonzero(input, dim=axis)
+      paddle: paddle.count_nonzero(input, axis=axis)
   support: reductions.count_nonzero
   gradient: false
   samples:
     - tf.math.count_nonzero(whole(2, 3)), tf.math.count_nonzero(mask(2, 3), 1, True, tf.float32)
+    - tf.math.count_nonzero(mask(2, 3), -1), tf.math.count_nonzero(given([0, np.nan, 0.5], "float32"))
 
 tf.math.l2_normalize:
   aliases: [tf.linalg.l2_normalize, tf.nn.l2_normalize]
@@ -193,10 +224,13 @@ tf.math.l2_normalize:
   native:
     - when: is_float(x) and is_index(axis) and epsilon == 1e-12
       torch: F.normalize(x, dim=axis, eps=1e-6)
+    - when: is_float32(x) and is_index(axis) and epsilon == 1e-12 and is_first_order(x)
+      paddle: F.normalize(x, axis=axis, epsilon=1e-6)
   support: reductions.l2_normalize
   samples:
     - tf.math.l2_normalize(real(2, 3)), tf.math.l2_normalize(real(2, 3, 4), [0, 1]), tf.math.l2_normalize(real(2, 3), dim=1, epsilon=9.0)
     - tf.math.l2_normalize([1e-8, 0.0])
+    - tf.math.l2_normalize(real(2, 3, 4), -2), tf.math.l2_normalize(given([[0, 0], [1e-8, 0]], "float32"), 1)
 
 tf.math.argmax:
   aliases: [tf.argmax]
@@ -296,6 +330,9 @@ tf.math.cumsum:
     - when: is_float(x) and not exclusive and not reverse
       torch: torch.cumsum(x, dim=axis)
       paddle: paddle.cumsum(x, axis=axis)
+    - when: is_int32(x) and not exclusive and not reverse
+      torch: torch.cumsum(x, dim=axis, dtype=torch.int32)
+      paddle: paddle.cumsum(x, axis=axis, dtype=paddle.int32)
   support: reductions.cumsum
   samples:
     - tf.cumsum(real(2, 3)), tf.cumsum(real(2, 3), 1, True), tf.cumsum(real(2, 3), axis=-1, exclusive=True, reverse=True)

@@ -133,20 +133,33 @@ tf.compat.v1.sparse.segment_sqrt_n:
 
 tf.scatter_nd:
   aliases: [tf.compat.v1.manip.scatter_nd]
+  signature: "indices: free, updates: tensor, shape: shape, *, name=None"
   returns: like(updates)
+  native:
+    - when: is_tensor(indices) and is_tensor(updates) and (is_float(updates) or is_int(updates))
+      torch: updates.new_zeros(shape).index_put(indices.unbind(-1), updates, accumulate=True)
+    - when: (is_int(indices) or is_tensor(indices)) and is_tensor(updates) and is_float(updates) and is_first_order(updates) and not may_be_empty(indices)
+      paddle: paddle.scatter_nd(indices, updates, shape)
   support: segments.scatter_nd
   samples:
     - tf.scatter_nd([[1], [3], [1]], real(3, 2), [4, 2])
     - tf.scatter_nd(index(2, 2, 3, 2), whole(2, 3), (2, 2))
+    - tf.scatter_nd(index(2, 5, 1), real(5, 2), [3, 2]), tf.scatter_nd(tf.where(real(2, 2) > 9), real(0), [2, 2])
 
 tf.tensor_scatter_nd_add:
   aliases: [tf.compat.v1.tensor_scatter_add]
-  signature: "tensor: tensor, indices, updates: tensor, *, name=None"
+  signature: "tensor: tensor, indices: free, updates: tensor, *, name=None"
   returns: like(tensor)
+  native:
+    - when: is_tensor(indices) and is_tensor(tensor) and (is_float(tensor) or is_int(tensor))
+      torch: tensor.index_put(indices.unbind(-1), updates, accumulate=True)
+    - when: (is_int(indices) or is_tensor(indices)) and is_tensor(tensor) and is_float(tensor) and is_first_order(tensor) and is_first_order(updates) and not may_be_empty(indices)
+      paddle: paddle.scatter_nd_add(tensor, indices, updates)
   support: segments.tensor_scatter_nd_add
   samples:
     - tf.tensor_scatter_nd_add(real(2, 3), [[0, 1], [1, 2], [0, 1]], real(3))
     - tf.tensor_scatter_nd_add(whole(2, 3), [[1]], [[1, 2, 3]])
+    - tf.tensor_scatter_nd_add(real(2, 3), index(2, 2, 3, 1), real(2, 3, 3))
 
 tf.tensor_scatter_nd_sub:
   aliases: [tf.compat.v1.tensor_scatter_sub]

@@ -21,6 +21,8 @@ tf.size:
   native:
     - when: is_tensor(input) and out_type is None and (is_variable(input) or is_float(input) or is_int(input))
       torch: torch.tensor(input.numel(), dtype=torch.int32)
+    - when: is_tensor(input) and out_type is None and (is_variable(input) or is_float(input) or is_int(input))
+      paddle: paddle.numel(input).astype(paddle.int32)
   support: shaping.size
   gradient: false
   samples:
@@ -200,6 +202,10 @@ tf.repeat:
   native:
     - when: is_index(repeats) and is_index(axis)
       torch: torch.repeat_interleave(input, repeats, dim=axis)
+    - when: is_index(repeats) and axis is None and (is_float(input) or is_int(input))
+      torch: torch.repeat_interleave(input, repeats)
+    - when: is_index(repeats) and (axis is None or is_index(axis)) and (is_float(input) or is_int32(input) or is_int64(input)) and is_first_order(input)
+      paddle: paddle.repeat_interleave(input, repeats, axis=axis)
   support: shaping.repeat
   samples:
     - tf.repeat(real(2, 3), 2, axis=1), tf.repeat(real(2, 3), 2)
@@ -221,7 +227,11 @@ tf.compat.v1.pad:
 
 tf.reverse:
   aliases: [tf.compat.v1.reverse_v2, tf.compat.v1.manip.reverse]
+  signature: "tensor: tensor, axis: ints, name=None"
   returns: like(tensor)
+  native:
+    - when: (is_float(tensor) or is_int32(tensor) or is_int64(tensor) or is_bool(tensor)) and is_literal(axis) and is_sequence(axis) and axis[0] is not True and axis[0] is not False
+      both: xp.flip(tensor, axis)
   support: shaping.reverse
   samples:
     - tf.reverse(real(2, 3, 4), [0, -1]), tf.reverse(real(2, 3), tf.constant([1]))
@@ -235,10 +245,15 @@ tf.reverse_sequence:
 
 tf.roll:
   aliases: [tf.compat.v1.manip.roll]
+  signature: "input: tensor, shift, axis, name=None"
   returns: like(input)
+  native:
+    - when: is_tensor(input) and is_float(input) and is_index(shift) and is_index(axis)
+      both: xp.roll(input, shift, axis)
   support: shaping.roll
   samples:
     - tf.roll(real(2, 3), 1, 1), tf.roll(real(2, 3, 4), [1, -2], [0, 2])
+    - tf.roll(real(2, 3), -4, -1)
 
 tf.space_to_batch_nd:
   aliases: [tf.compat.v1.manip.space_to_batch_nd, tf.space_to_batch, tf.nn.space_to_batch]

@@ -4,19 +4,34 @@ tf.argsort:
   signature: "values: tensor, axis: ints = -1, direction='ASCENDING', stable: ignored = False, name=None"
   returns: int32
   native:
-    - when: direction == 'ASCENDING' and is_index(axis) and is_float(values)
+    - when: direction == 'ASCENDING' and is_index(axis) and (is_float(values) or is_int32(values) or is_int64(values))
       torch: torch.argsort(values, dim=axis, stable=True).int()
+      paddle: paddle.argsort(values, axis=axis, stable=True).astype(paddle.int32)
+    - when: direction == 'DESCENDING' and is_index(axis) and (is_float(values) or is_int32(values) or is_int64(values))
+      torch: torch.argsort(values, dim=axis, descending=True, stable=True).int()
+      paddle: paddle.argsort(values, axis=axis, descending=True, stable=True).astype(paddle.int32)
   support: sorting.argsort
   gradient: false
   samples:
     - tf.argsort(real(2, 3)), tf.argsort(index(3, 6, 2), 0, "DESCENDING", True)
 
 tf.sort:
+  signature: "values: tensor, axis: ints = -1, direction='ASCENDING', name=None"
   returns: like(values)
+  native:
+    - when: direction == 'ASCENDING' and is_index(axis) and is_tensor(values)
+      torch: torch.sort(values, dim=axis, stable=True).values
+    - when: direction == 'DESCENDING' and is_index(axis) and is_tensor(values)
+      torch: torch.sort(values, dim=axis, descending=True, stable=True).values
+    - when: direction == 'ASCENDING' and is_index(axis) and is_float(values) and is_first_order(values)
+      paddle: paddle.sort(values, axis=axis, stable=True)
+    - when: direction == 'DESCENDING' and is_index(axis) and is_float(values) and is_first_order(values)
+      paddle: paddle.sort(values, axis=axis, descending=True, stable=True)
   support: sorting.sort
   samples:
     - tf.sort(real(2, 3)), tf.sort(real(2, 3, 4), 1, "DESCENDING")
     - tf.sort(whole(2, 3))
+    - tf.sort(given([2, 1, 2, 1], "float32")), tf.sort(given([2, 1, 2, 1], "float32"), direction="DESCENDING")
 
 tf.math.top_k:
   aliases: [tf.nn.top_k]
@@ -83,12 +98,17 @@ tf.math.invert_permutation:
 
 tf.math.bincount:
   aliases: [tf.compat.v1.bincount]
-  signature: "arr, weights=None, minlength=None, maxlength=None, dtype=None, name=None, axis=None, binary_output=False"
+  signature: "arr: free, weights=None, minlength=None, maxlength=None, dtype=None, name=None, axis=None, binary_output=False"
+  native:
+    - when: is_tensor(arr) and (minlength is None or is_index(minlength))
+      torch: torch.bincount(arr.flatten(), minlength=minlength).int()
+      paddle: paddle.bincount(arr.flatten(), minlength=minlength).astype(paddle.int32)
   support: segments.bincount
   gradient: false
   samples:
     - tf.math.bincount(index(4, 9)), tf.math.bincount(index(6, 9), maxlength=3, dtype=tf.int64)
     - tf.math.bincount([1, 1, 3], [0.5, 1.0, 2.0], 6), tf.math.bincount(index(3, 2, 5), axis=-1, binary_output=True)
+    - tf.math.bincount(index(3, 2, 4), minlength=5)
 
 tf.math.confusion_matrix:
   returns: typed(dtype, int32)

@@ -109,7 +109,7 @@ class _Filling:
         builtins = {n.id for n in ast.walk(self.code) if isinstance(n, ast.Name) and n.id not in self.roles}
         if (
             self.row.support
-            and builtins & {"list", "tuple", "len", "int", "float", "range"} & self.rewrite.bound_names
+            and builtins & {"list", "tuple", "len", "int", "float", "range", "sum"} & self.rewrite.bound_names
         ):
             raise _Unfit  # the user's name hides the built-in
         if self.row.support and self._is_several_symbolic_ops():
@@ -160,7 +160,9 @@ class _Filling:
         role, rewrite = self.roles[name], self.rewrite
         if literal(node) is None:
             return node
-        if role == "free":
+        if role == "index" and is_number(rewrite.value(node), ("int",)):
+            return node
+        if role in ("free", "index"):
             self._refuse_maybe_none(name, node)
             return conversions.as_tensor(rewrite, node)
         if role in ("ints", "shape"):

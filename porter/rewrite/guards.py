@@ -10,6 +10,7 @@ from typing import Any
 from porter.analysis.dtypes import named_dtypes, natural_dtypes
 from porter.analysis.kinds import (
     NONE,
+    Array,
     DType,
     Foreign,
     Python,
@@ -23,7 +24,10 @@ from porter.analysis.kinds import (
 )
 from porter.rewrite.code import NotLiteral, is_source, literal
 from porter.rewrite.context import Rewrite
-from porter.rewrite.conversions import may_be_sparse
+from porter.rewrite.conversions import is_tensor, may_be_sparse
+from porter.rewrite.recording import Recording
+from porter.rewrite.rules.views import outlives_update
+from porter.rewrite.selections import may_be_empty
 
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     **{ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Is: operator.is_, ast.IsNot: operator.is_not},
@@ -93,12 +97,16 @@ class Guard:
             return written is not NotLiteral
         if test in ("is_number", "is_index") and written is not NotLiteral:
             return type(written) in ((int,) if test == "is_index" else (int, float))
-        if test in ("is_float", "is_int", "is_int32", "is_bool"):
+        if test in ("is_float", "is_float32", "is_int", "is_int32", "is_int64", "is_bool"):
             return self._has_dtype(test.removeprefix("is_"), argument, role)
         if test == "is_constant":
-            tensors = only(self.rewrite.facts.leaves(argument), Tensor)
-            tracked = any(t.history or t.variable or t.node for t in tensors) or has(value, Unknown)
-            return NotLiteral if tracked or self.rewrite.program.watches_tensors else True
+            return all(is_constant(self.rewrite, item) for item in _items(argument)) or NotLiteral
+        if test == "is_first_order":
+            return not self.rewrite.program.orders.higher or self._test("is_constant", argument, role)
+        if test == "may_be_empty":
+            return is_source(argument) and may_be_empty(self.rewrite.program, argument)
+        if test == "outlives_update":
+            return outlives_update(self.rewrite, argument)
         if test == "needs_rows" and not self.rewrite.program.has_sparse_gradients:
             return False
         if test in ("is_variable", "needs_rows"):
@@ -123,6 +131,11 @@ class Guard:
 
     def _has_dtype(self, family: str, argument: ast.expr, role: str) -> Any:
         value = self.rewrite.value(argument)
+        if role == "tensors" and isinstance(argument, (ast.List, ast.Tuple)):
+            # They share a dtype, so one tensor tells it.
+            tensors = (item for item in argument.elts if is_tensor(self.rewrite, item))
+            if any(self._has_dtype(family, item, "tensor") is True for item in tensors):
+                return True
         if not is_source(argument):
             dtypes = {ast.unparse(argument).strip("'").rpartition(".")[2]} if role == "dtype" else {""}
         elif isinstance(argument, ast.Compare):
@@ -133,8 +146,27 @@ class Guard:
             dtypes = natural_dtypes(self.rewrite.facts.heap, value)
         if not dtypes or "" in dtypes or "None" in dtypes:
             return NotLiteral
+        if family == "float32" and "float" in dtypes:
+            return NotLiteral
         matching = [family in dtype for dtype in dtypes]
         return True if all(matching) else NotLiteral if any(matching) else False
+
+
+def is_constant(rewrite: Rewrite, node: ast.expr) -> bool:
+    """Whether no gradient flows through an argument: it has no history, or no tape sees its use."""
+    leaves, program = rewrite.facts.leaves(node), rewrite.program
+    tensors, unknown = only(leaves, Tensor), has(leaves, Unknown)
+    if any(tensor.node for tensor in tensors) or (unknown and rewrite.facts.has_nodes):
+        return False
+    if is_all(leaves, Python, Array):
+        return True
+    tracked = unknown or program.watches_tensors or any(t.history or t.variable for t in tensors)
+    return not tracked or program.cached(Recording).is_off_at(node)
+
+
+def _items(argument: ast.expr) -> list[ast.expr]:
+    """The arguments that `*args` stands for, or else the argument itself."""
+    return argument.elts if isinstance(argument, ast.List) and not is_source(argument) else [argument]
 
 
 def _length(argument: ast.expr, value: frozenset[Any]) -> Any:

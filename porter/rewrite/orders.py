@@ -20,14 +20,15 @@ class Orders:
     gaps: dict[ast.AST, list[Gap]] = field(default_factory=dict)
     repeated: dict[ast.AST, int] = field(default_factory=dict)  # ops differentiated more than once: how often
     tapes: set[ast.AST] = field(default_factory=set)  # those whose gradients have a history
+    higher: bool = False  # whether any gradient may be differentiated
 
 
 def study_orders(facts: Facts, target: str) -> Orders:
     autograd, orders = TensorFlowAutograd(facts), Orders()
     if not autograd.differentiations:
         return orders
-    table = table_for(target)
-    if not (autograd.has_higher_orders() or _may_lack_first_order(facts, table)):
+    table, orders.higher = table_for(target), autograd.has_higher_orders()
+    if not (orders.higher or _may_lack_first_order(facts, table)):
         return orders
     paths = Paths(Origins(facts), autograd, wary=True)
     for gap in find_gaps(paths, table, partial(tensorflow_op_at, facts)):

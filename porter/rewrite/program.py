@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from porter.analysis import Facts
-from porter.analysis.kinds import Array, Tensor, Unknown, has, only
+from porter.analysis.facts import TracedLayers
+from porter.analysis.kinds import Array, only
 from porter.analysis.scopes import Scope
 from porter.analysis.tapes import TapePlan, plan_tapes
-from porter.rewrite.code import argument, literal
+from porter.rewrite.code import literal
+from porter.rewrite.gradients import are_all_made_dense
 from porter.rewrite.orders import Orders, study_orders
+from porter.rewrite.sparse_rows import gathers_variable, rows_matter
 
 T = TypeVar("T")
 _NAME_LOOKUPS = re.compile(r"""get_(tensor|operation)_by_name|:0['"]|\.op\.name|import_meta_graph""")
@@ -27,6 +30,7 @@ class Program:
     target: str
     support_package: str = "port_support"
     compiles: bool = False  # tf.function becomes the target's compiler
+    traced_layers: TracedLayers = field(default_factory=dict)
     _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def nodes(self) -> Iterator[ast.AST]:
@@ -86,10 +90,6 @@ class Program:
         return self.facts.dialect.graph or any(getattr(node, "attr", "") == "watch" for node in self.nodes())
 
     @cached_property
-    def uses_optimizers(self) -> bool:
-        return self.uses("[oO]ptimizer")
-
-    @cached_property
     def array_uses(self) -> dict[ast.AST, list[ast.AST]]:
         """For each `.numpy()` call, the expressions that may hold its array or a view of it."""
         found: dict[ast.AST, list[ast.AST]] = {}
@@ -113,26 +113,11 @@ class Program:
         )
 
     @cached_property
-    def selects_by_mask(self) -> bool:
-        """A mask may select nothing. TensorFlow's maximum is then -inf, where the targets' fails."""
-        names = (reference.name for reference in self.facts.references.values())
-        return any(name.endswith(("boolean_mask", "dynamic_partition")) for name in names)
-
-    @cached_property
     def has_sparse_gradients(self) -> bool:
         """Whether a variable may be gathered, and the rows of its gradient then matter to something."""
-        tables = (
-            self.facts.value(argument(call, 0, "params") or call.func) for call in self.calls_of("gather")
-        )
-        gathers = any(has(kinds, Unknown) or any(t.variable for t in only(kinds, Tensor)) for kinds in tables)
-        gathers |= any("gather" in row.name for row in self.facts.held_calls)
-        if not (gathers or self.uses("[eE]mbedding|nce_loss|sampled_softmax")):
+        if self.tapes and are_all_made_dense(self):
             return False
-        reads_rows = any(
-            getattr(node, "attr", "") in ("indices", "dense_shape", "compile") for node in self.nodes()
-        )
-        is_library = not self.tapes
-        return reads_rows or is_library or self.uses("[oO]ptimizer|clip_by|global_norm|scalar_mul")
+        return gathers_variable(self) and rows_matter(self)
 
     @cached_property
     def looks_up_names(self) -> bool:

@@ -15,10 +15,11 @@ from porter.errors import PorterError
 from porter.tables.signatures import Signature
 
 TARGETS = ("torch", "paddle")
-ROLES = {"tensor", "operand", "tensors", "free", "ints", "shape", "number", "dtype", "ignored", ""}
+ROLES = {"tensor", "operand", "tensors", "free", "index", "ints", "shape", "number", "dtype", "ignored", ""}
 MODULES = {"xp", "F", "nn", "np", "math", "ps"}
 TESTS = {
-    *("is_float", "is_int", "is_int32", "is_bool", "is_tensor", "is_variable"),
+    *("is_float", "is_int", "is_float32", "is_int32", "is_int64", "is_bool", "is_tensor", "is_variable"),
+    *("is_first_order", "outlives_update", "may_be_empty"),
     *("is_number", "is_index", "is_sequence", "is_literal", "is_dense", "is_constant", "needs_rows", "len"),
 }
 TENSOR_DTYPES = {

@@ -11,8 +11,11 @@ from porter.rewrite.code import NotLiteral, arguments_of, is_source, literal
 from porter.rewrite.context import Rewrite, SupportReference
 from porter.rewrite.forms import native_form, support_call
 from porter.rewrite.rules import Turn, rule
+from porter.rewrite.selections import may_be_empty
 from porter.tables import Row, Signature
 from porter.tables.signatures import Binding, BindingError
+
+_EXTREMES = ("reduce_max", "reduce_min")
 
 
 def shown(name: str) -> str:
@@ -83,7 +86,8 @@ def _ported_call(rewrite: Rewrite, row: Row, node: ast.Call) -> ast.expr:
             SupportReference(row.support), node.args, [ast.keyword(k.arg, k.value) for k in node.keywords]
         )
     binding = signature.bind(node, row.renamed)
-    refuses_empty = row.name.endswith(("reduce_max", "reduce_min")) and rewrite.program.selects_by_mask
+    reduced = binding.named.get("input_tensor") if row.name.endswith(_EXTREMES) else None
+    refuses_empty = reduced and may_be_empty(rewrite.program, reduced)
     if not refuses_empty and (made := native_form(rewrite, row, binding)) is not None:
         return made
     if row.support:

@@ -10,6 +10,7 @@ from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import Turn, rule
 
 _ITERATORS = ("list", "tuple", "zip", "enumerate", "iter", "reversed", "sorted", "map", "filter")
+_UPDATES = ("assign", "scatter_", "apply", "minimize", "fit", "train_on", "set_", "load_", "restore")
 _CONSUMERS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Attribute, ast.Expr, ast.FormattedValue)
 
 
@@ -43,6 +44,36 @@ def clone_iterated_variable(rewrite: Rewrite, node: ast.expr) -> None:
         iterated = isinstance(parent, ast.Starred) or getattr(parent, "iter", None) is node
     if iterated and all(isinstance(k, Tensor) and k.variable and not k.node for k in rewrite.value(node)):
         rewrite.wrap(node, lambda inner: method(inner, "clone"))
+
+
+def outlives_update(rewrite: Rewrite, subject: ast.expr) -> bool:
+    """Whether the call that gets `subject` must copy: a view could be read after the variable changes."""
+    facts = rewrite.facts
+    if not any(tensor.variable or tensor.view for tensor in only(rewrite.value(subject), Tensor)):
+        return False
+    call = next(outer for outer in facts.ancestors(subject) if isinstance(outer, ast.Call))
+    match rewrite.parent(call):
+        case ast.Assign([ast.Name(name)]):
+            scope = facts.scope_of(call)
+        case _:
+            return not _is_spent(rewrite, call)
+    if not scope.is_function or scope.is_generator or name in scope.shared or name in scope.outer:
+        return True
+    reads = [n for inner in scope.walk() for n in inner.nodes if getattr(n, "id", "") == name]
+    reads = [read for read in reads if isinstance(read.ctx, ast.Load)]  # type: ignore[attr-defined]
+    if not all(facts.scope_of(read) is scope and _is_spent(rewrite, read) for read in reads):
+        return True
+    reached = [*scope.nodes, *(node for callee in facts.reached_from(scope.nodes) for node in callee.nodes)]
+    return any(getattr(node, "attr", "").startswith(_UPDATES) for node in reached)
+
+
+def _is_spent(rewrite: Rewrite, node: ast.AST) -> bool:
+    """Whether a value is used at once, and by something that does not pass a view of it on."""
+    parent = rewrite.parent(node)
+    user = rewrite.parent(parent) if isinstance(parent, ast.keyword) else parent
+    row = rewrite.facts.row(user) if isinstance(user, ast.Call) else None
+    is_view = isinstance(user, ast.Subscript) or (row and row.returns and "view(" in ast.unparse(row.returns))
+    return _is_used_at_once(rewrite, node) and (not is_view or _is_spent(rewrite, user))  # type: ignore[arg-type]
 
 
 def _is_used_at_once(rewrite: Rewrite, node: ast.AST) -> bool:

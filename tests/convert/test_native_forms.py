@@ -1,0 +1,147 @@
+"""A native form is used where it is proved exact, not in the near misses, and the numbers agree."""
+
+import functools
+
+import pytest
+
+import porter
+from tests import live
+from tests.convert.cases import PRELUDE
+
+# At this tie TensorFlow gives x the whole gradient, and the targets' maximum gives it half.
+TIE = "x, y = tf.Variable([1.0, 2.0]), tf.constant([1.0, 3.0])\n"
+TAPED = """
+with tf.GradientTape() as tape:
+    z = {}
+show(tape.gradient(z, x))
+"""
+LOOKUP = """
+table = tf.Variable([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]])
+optimizer = {}
+for ids in ([0, 0, 1], [2, 2]):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_sum(tf.nn.embedding_lookup(table, tf.constant(ids)) ** 2)
+    gradient = tape.gradient(loss, table)
+    {}
+    optimizer.apply_gradients([(gradient, table)])
+show(table)
+"""
+ADAM = "tf.keras.optimizers.Adam(0.1)"
+LOGITS = """
+z = tf.Variable(rng.randn(2, 3, 3).astype("float32") * 90)
+labels = tf.constant([[0, 2, 1], [1, 1, 0]])
+"""
+
+# Each has a source, a piece of a native form, and the targets whose port must hold that piece.
+BOTH, TORCH, NEITHER = ("torch", "paddle"), ("torch",), ()
+CASES = {
+    "outside_the_tape": (TIE + "show(tf.maximum(x, y))" + TAPED.format("x * y"), "{}.maximum", BOTH),
+    "function_called_outside": (
+        TIE + "def top():\n    return tf.maximum(x, y)\nshow(top())" + TAPED.format("x * y"),
+        "{}.maximum",
+        BOTH,
+    ),
+    "function_called_inside_too": (
+        TIE + "def top():\n    return tf.maximum(x, y)\nshow(top())" + TAPED.format("top()"),
+        "{}.maximum",
+        NEITHER,
+    ),
+    "function_handed_over": (
+        TIE + "import functools\ndef top(a):\n    return tf.maximum(x, y) * a\nshow(top(1))\n"
+        "later = functools.partial(top, 2)" + TAPED.format("later()"),
+        "{}.maximum",
+        NEITHER,
+    ),
+    "lazy_generator": (
+        TIE + "tops = (tf.maximum(x, y) for _ in range(1))" + TAPED.format("next(tops)"),
+        "{}.maximum",
+        NEITHER,
+    ),
+    "tape_entered_later": (
+        TIE + "tape = tf.GradientTape()\nwith tape:\n    z = tf.maximum(x, y)\nshow(tape.gradient(z, x))",
+        "{}.maximum",
+        NEITHER,
+    ),
+    "tape_in_a_context_manager": (
+        TIE + "import contextlib\n@contextlib.contextmanager\ndef taping():\n"
+        "    with tf.GradientTape() as inner:\n        yield inner\n"
+        "with taping() as tape:\n    z = tf.maximum(x, y)\nshow(tape.gradient(z, x))",
+        "{}.maximum",
+        NEITHER,
+    ),
+    "second_order": (
+        "x = tf.Variable([[1.0, 2.0]])\nwith tf.GradientTape() as outer:\n"
+        "    with tf.GradientTape() as inner:\n"
+        "        z = tf.math.l2_normalize(x, 1)[0, 0]\n    slope = inner.gradient(z, x)\n"
+        "show(outer.gradient(slope, x))",
+        "F.normalize",
+        TORCH,
+    ),
+    "dense_optimizer": (LOOKUP.format(ADAM, "pass"), "table[", BOTH),
+    "dense_momentum": (LOOKUP.format("tf.keras.optimizers.SGD(0.1, 0.9)", "pass"), "table[", BOTH),
+    "dense_rmsprop": (
+        LOOKUP.format("tf.keras.optimizers.RMSprop(0.1, momentum=0.5)", "pass"),
+        "table[",
+        BOTH,
+    ),
+    "dense_decay": (LOOKUP.format("tf.keras.optimizers.AdamW(0.1, 0.5)", "pass"), "table[", BOTH),
+    "dense_legacy": (LOOKUP.format("tf.keras.optimizers.legacy.Adam(0.1)", "pass"), "table[", BOTH),
+    "clipped_data": (LOOKUP.format(ADAM, "show(tf.clip_by_norm(loss, 1.0))"), "table[", BOTH),
+    "lazy_optimizer": (LOOKUP.format("tf.keras.optimizers.legacy.SGD(0.1, 0.9)", "pass"), "table[", NEITHER),
+    "clipping_optimizer": (LOOKUP.format("tf.keras.optimizers.SGD(clipnorm=1.0)", "pass"), "table[", NEITHER),
+    "clipped_rows": (LOOKUP.format(ADAM, "show(tf.linalg.global_norm([gradient]))"), "table[", NEITHER),
+    "rows_read": (LOOKUP.format(ADAM, "show(gradient.values)"), "table[", NEITHER),
+    "row_kept_over_an_update": (
+        TIE + "def step(i):\n    old = tf.gather(x, i)\n    x.assign_add(y)\n    return old * 2\n"
+        "show(step(tf.constant(1)))" + TAPED.format("x * y"),
+        ".clone()",
+        BOTH,
+    ),
+    "row_spent_at_once": (
+        TIE + "def twice(i):\n    old = tf.gather(x, i)\n    return old * 2\n"
+        "show(twice(tf.constant(1)))" + TAPED.format("x * y"),
+        ".clone()",
+        NEITHER,
+    ),
+    "extreme_beside_a_mask": (
+        TIE + "show(tf.boolean_mask(y, y > 9), tf.reduce_max(y))",
+        "ps.reduce_max",
+        NEITHER,
+    ),
+    "extreme_of_a_mask": (
+        TIE + "picked = tf.boolean_mask(y, y > 9) * 2\nprint(float(tf.reduce_max(picked)))",
+        "ps.reduce_max",
+        BOTH,
+    ),
+    "size": (TIE + "print(int(tf.size(x)) + 1, type(int(tf.size(y))))", "int32", NEITHER),
+    "mean_cross_entropy": (
+        LOGITS + "with tf.GradientTape() as tape:\n"
+        "    mean = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, z))\n"
+        "row = z[0, 0]\nshow(mean, tape.gradient(mean, z))\n"
+        "show(tf.reduce_sum(tf.nn.sparse_softmax_cross_entropy_with_logits(logits=row, labels=2)))",
+        "F.cross_entropy",
+        TORCH,
+    ),
+    "padding": (
+        TIE + "n = 2\nimage = tf.reshape(tf.range(4.0), [1, 2, 2, 1])\n"
+        "show(tf.pad(image, [[0, 0], [1, 0], [0, n], [0, 0]]), tf.pad(image[0], [[1, 0], [0, 0], [0, 1]]))\n"
+        "show(tf.pad(tf.range(2), [[1, 2]], constant_values=-1), tf.pad(image[None], [[0, 1]] * 5))\n"
+        "show(tf.pad(image[None], [[0, 0], [1, 0], [0, 1], [0, 0], [2, 0]], 'constant', 0.1))"
+        + TAPED.format("tf.pad(x, [[1, 0]]) * [1.0, 2.0, 3.0]"),
+        "F.pad",
+        BOTH,
+    ),
+}
+
+
+@functools.cache
+def expected(name):
+    return live.printed(lambda: live.execute(PRELUDE + CASES[name][0]))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_form(name, target):
+    source, piece, targets = CASES[name]
+    port = porter.convert_source(PRELUDE + source, target)
+    assert (piece.format(target) in port.code) == (target in targets), port.code
+    live.assert_same_output(live.printed(lambda: live.execute_port(port, target)), expected(name))
