@@ -5,6 +5,7 @@ import tensorflow.compat.v1 as tf
 
 from porter.support.plain.graph import ops, summaries
 from porter.support.plain.graph.sessions import Session
+from porter.support.plain.summary_writer import FileWriter
 
 IMAGES = np.linspace(-1, 1, 24).reshape(2, 2, 2, 3)
 
@@ -34,6 +35,6 @@ def test_summaries_match_tensorflow(xp, tmp_path):
             tmp_path / "a", tf.placeholder, tf.name_scope, *kinds, tf.Session, tf.summary.FileWriter
         )
     kinds = summaries.scalar_node, summaries.histogram_node, summaries.image_node, summaries.merge_all
-    found = written(tmp_path / "b", ops.placeholder, ops.name_scope_v1, *kinds, Session, summaries.FileWriter)
+    found = written(tmp_path / "b", ops.placeholder, ops.name_scope_v1, *kinds, Session, FileWriter)
     assert len(expected) == 5
     assert found == expected

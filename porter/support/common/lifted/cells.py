@@ -23,7 +23,7 @@ class LSTMState(NamedTuple):
 
 
 class Cell(Module):
-    """`build` makes the weights. A call takes an input and a state, and gives an output and the next state."""
+    """`build` makes the weights. A call takes an input and a state, and gives an output and a state."""
 
     def __init__(self, num_units: int, activation: TensorFunction | None = None) -> None:
         self.output_size: int = int(num_units)
