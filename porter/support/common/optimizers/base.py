@@ -30,6 +30,15 @@ def _state(value: Tensor, name: str) -> Variable:
     return created
 
 
+def _keep_freed_memory() -> None:
+    """Spare each step the page faults of fetching its activations' memory from the system again.
+
+    glibc keeps up to twice the largest block that was ever freed, if that was under 32 MiB. This block
+    is never touched, and so takes no memory.
+    """
+    np.empty(31 * 2**20, np.uint8)
+
+
 class Optimizer(OptimizerLogic, TargetOptimizer):
     """Use `apply_gradients`, or give `params` and use `zero_grad`, `backward` and `step`."""
 
@@ -38,6 +47,7 @@ class Optimizer(OptimizerLogic, TargetOptimizer):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        _keep_freed_memory()
         if self._learning_rate is self._current_learning_rate:
             self._show_rate(self._number(self._learning_rate))
 
