@@ -43,7 +43,7 @@ def dtype_name(dtype: DType) -> str:
 
 
 def convert(value: Tensor, dtype: DType) -> Tensor:
-    return value.to(dtype)
+    return value if value.dtype == dtype else value.to(dtype)
 
 
 def overwrite(variable: Tensor, value: Tensor) -> None:

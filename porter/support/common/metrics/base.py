@@ -103,6 +103,11 @@ class Mean(Metric):
         self.count: Variable = self.add_weight("count")
 
     def update_state(self, values: TensorLike, sample_weight: TensorLike = None) -> None:
+        if type(sample_weight) is int and isinstance(values, xp.Tensor) and not values.ndim:
+            # A step's loss and its batch size, which need not be copied to the device.
+            self._add(self.total, self._constant(values) * sample_weight)
+            self._add(self.count, sample_weight)
+            return
         weights = None if sample_weight is None else self._constant(sample_weight)
         if is_keras3() and weights is not None and (mask := getattr(values, "_keras_mask", None)) is not None:
             weights = masked(weights, self._constant(mask))
@@ -111,7 +116,7 @@ class Mean(Metric):
         self._add(self.count, math.prod(values.shape) if weights is None else weights.sum())
 
     def result(self) -> Tensor:
-        return ratio(self.total, self.count)
+        return xp.where(convert(self.count, xp.bool), self.total / self.count, self.count)
 
 
 class MeanMetricWrapper(MeanWrapperLogic, Mean):
