@@ -127,3 +127,12 @@ def local_response_normalization(
     channels = np.arange(x.shape[-1])
     near = (abs(channels[:, None] - channels) <= depth_radius).astype(x.array.dtype)
     return x / (bias + alpha * P.matmul(x * x, near)) ** beta
+
+
+def normalized_by_batch(x: Any, scale: Any, offset: Any, axes: list[int], epsilon: float) -> Any:
+    """Normalize over all but `axes`. Also gives the mean and the biased variance, as flat constants."""
+    shape = [size if axis in axes else 1 for axis, size in enumerate(x.shape)]
+    mean, variance = moments(x, [axis for axis in range(x.ndim) if axis not in axes], None, True)
+    scale, offset = (None if weight is None else P.reshape(weight, shape) for weight in (scale, offset))
+    y = batch_normalization(x, mean, variance, offset, scale, epsilon)
+    return y, *(P.reshape(P.stop_gradient(part), [-1]) for part in (mean, variance))

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from porter.support.plain.orders import recording_depth
+
 TRIALS = []
 RAISES_ON_PADDLE = {"second_block", "paused_under_an_outer_tape", "watched_variables"}
 
@@ -399,7 +401,7 @@ def test_trial_matches_tensorflow(program, target):
     for ours, theirs in zip(found, expected):
         if theirs is not None:
             np.testing.assert_allclose(ours, theirs, rtol=2e-5, atol=1e-6, strict=True)
-    assert side.recording_depth() == 0
+    assert recording_depth() == 0
 
 
 def test_a_missing_higher_order_raises_when_it_is_needed():

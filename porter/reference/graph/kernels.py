@@ -14,7 +14,7 @@ from ..embedding import embedding_lookup
 from ..keras.activations import get_activation
 from ..keras.initializers import get_initializer
 from ..nonlinear import log_softmax, relu, softmax, softplus
-from ..normalization import batch_normalization, moments
+from ..normalization import batch_normalization, moments, normalized_by_batch
 from ..ops.creation import cast, identity, one_hot, ones, ones_like, zeros, zeros_like
 from ..ops.debugging import check_numerics
 from ..ops.elementwise import add_n, clip_by_value, divide_no_nan, floor, log1p, scalar_mul, square

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 from ..plain.windows import is_channels_first, per_axis, resolve_padding, spans, transposed_sizes
+from .derivatives import with_exact_orders
 from .kinds import IntsLike, TensorLike
 from .layout import pad_axes, stack_windows, to_channels_first, to_channels_last
-from .native import TARGET, F, Tensor, xp
+from .native import TARGET, F, Tensor, convert, xp
 from .tensors import ints, tensors
 
 
@@ -45,15 +47,18 @@ def convolution(
         # torch's CPU gradient of a strided pointwise convolution corrupts memory when channels are last.
         x = pad_axes(x, pads)[(..., *(slice(None, None, step) for step in strides))]
         pads, strides = [(0, 0)] * rank, [1] * rank
-    y = (F.conv1d, F.conv2d, F.conv3d)[rank - 1](
-        x,
-        _target_kernel(filters),
-        bias,
+    kernel = partial(
+        (F.conv1d, F.conv2d, F.conv3d)[rank - 1],
+        bias=bias if TARGET == "torch" else None,
         stride=strides,
         padding=[before for before, _ in pads],
         dilation=dilations,
         groups=x.shape[1] // filters.shape[-2],
     )
+    y = with_exact_orders(kernel, x, _target_kernel(filters))
+    if bias is not None and TARGET == "paddle":
+        # Paddle's own gives the bias an axis for the batch too, and so adds it eight times slower.
+        y = y + convert(bias, y.dtype).reshape([-1] + [1] * rank)
     return y if first else to_channels_last(y)
 
 
@@ -96,11 +101,20 @@ def conv_transpose(
     sizes, pads = transposed_sizes(shape, x.shape[2:], window, strides, padding, first)
     channels = shape[1 if first else -1] if shape and len(shape) > rank else filters.shape[-2]
     transposed = getattr(F, f"conv{rank}d_transpose", None) or getattr(F, f"conv_transpose{rank}d")
-    y = transposed(
-        x, _target_kernel(filters), stride=strides, dilation=dilations, groups=channels // filters.shape[-2]
+    whole = [(size - 1) * step + span for size, step, span in zip(x.shape[2:], strides, window)]
+    # The kernel itself crops the same amount from both ends, which is often all that is needed.
+    is_even = all(got == size + 2 * before for got, size, (before, _) in zip(whole, sizes, pads))
+    kernel = partial(
+        transposed,
+        stride=strides,
+        padding=[before if is_even else 0 for before, _ in pads],
+        dilation=dilations,
+        groups=channels // filters.shape[-2],
     )
-    y = pad_axes(y, [(0, max(pad[0] + size - got, 0)) for pad, size, got in zip(pads, sizes, y.shape[2:])])
-    y = y[:, :, *(slice(before, before + size) for (before, _), size in zip(pads, sizes))]
+    y = with_exact_orders(kernel, x, _target_kernel(filters))
+    if not is_even:
+        y = pad_axes(y, [(0, max(pad[0] + size - got, 0)) for pad, size, got in zip(pads, sizes, whole)])
+        y = y[:, :, *(slice(before, before + size) for (before, _), size in zip(pads, sizes))]
     return y if first else to_channels_last(y)
 
 

@@ -7,7 +7,7 @@ import math
 from ..plain.replicas import replicas_in_step
 from .kinds import TensorLike
 from .native import TARGET, F, Tensor, convert, xp
-from .nonlinear import log_softmax
+from .nonlinear import log_softmax, shifted_down
 from .tensors import ints, tensor, tensors
 
 
@@ -38,11 +38,13 @@ def sparse_softmax_cross_entropy_with_logits(labels: TensorLike, logits: TensorL
     logits, labels = tensor(logits), tensor(labels, xp.int64)
     if tuple(labels.shape) != tuple(logits.shape[:-1]):
         raise ValueError(f"labels of shape {tuple(labels.shape)} do not fit logits of {tuple(logits.shape)}")
-    log_p = log_softmax(logits)
     if TARGET == "torch":
-        return -log_p.gather(-1, labels.unsqueeze(-1)).squeeze(-1)
-    chosen = F.one_hot(labels.reshape([-1]), logits.shape[-1]).reshape(logits.shape) > 0
-    return -xp.where(chosen, log_p, xp.zeros_like(log_p)).sum(-1)
+        return -log_softmax(logits).gather(-1, labels.unsqueeze(-1)).squeeze(-1)
+    rows, classes = shifted_down(logits.reshape([-1, logits.shape[-1]]), -1), labels.reshape([-1, 1])
+    # Paddle would count a negative label from the end. One beyond the end raises.
+    classes = xp.where(classes < 0, xp.full_like(classes, logits.shape[-1]), classes)
+    chosen = xp.take_along_axis(rows, classes, 1, broadcast=False)
+    return (xp.log(xp.exp(rows).sum(-1, keepdim=True)) - chosen).reshape(labels.shape)
 
 
 def _same_shapes(labels: TensorLike, logits: TensorLike) -> list[Tensor]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..plain.windows import Pads, resolve_padding, spans, taps
 from .native import TARGET, F, Tensor, xp
@@ -16,6 +16,13 @@ def to_channels_first(x: Tensor) -> Tensor:
 
 def to_channels_last(x: Tensor) -> Tensor:
     return x.permute(0, *range(2, x.ndim), 1)
+
+
+def in_memory_order(op: Callable[..., Tensor], *operands: Tensor) -> Tensor:
+    """An elementwise op. Paddle's would copy a convolution's output to channels-last memory."""
+    if TARGET == "paddle" and all(x.ndim == operands[0].ndim > 2 and not x.is_contiguous() for x in operands):
+        return to_channels_last(op(*map(to_channels_first, operands)))
+    return op(*operands)
 
 
 def pad_axes(x: Tensor, pads: Pads, value: float = 0.0) -> Tensor:

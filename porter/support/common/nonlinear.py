@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 
 from .kinds import TensorLike
+from .layout import in_memory_order
 from .native import TARGET, F, Tensor, convert, xp
 from .tensors import ints, tensor, tensors
 
 
 def relu(features: TensorLike) -> Tensor:
     x = tensor(features)
-    return F.relu(x) if x.is_floating_point() else xp.maximum(x, xp.zeros_like(x))
+    return in_memory_order(F.relu, x) if x.is_floating_point() else xp.maximum(x, xp.zeros_like(x))
 
 
 def relu6(features: TensorLike) -> Tensor:
@@ -25,7 +26,8 @@ def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2) -> Tensor:
     if TARGET == "torch":
         return F.leaky_relu(x, float(alpha))
     # Paddle's own has slope 1 at zero, where TensorFlow's has alpha.
-    return x * (convert(x > 0, x.dtype) * (1 - float(alpha)) + float(alpha))
+    slope = float(alpha)
+    return in_memory_order(lambda x: x * (convert(x > 0, x.dtype) * (1 - slope) + slope), x)
 
 
 def crelu(features: TensorLike, axis: int = -1) -> Tensor:
@@ -49,8 +51,9 @@ def silu(features: TensorLike, beta: TensorLike = 1.0) -> Tensor:
     return x * F.sigmoid(beta * x)
 
 
-def _shifted(logits: Tensor, axis: int) -> Tensor:
-    return logits - xp.amax(logits.detach(), axis, True)
+def shifted_down(logits: Tensor, axis: int) -> Tensor:
+    # Paddle broadcasts a sum faster than a difference.
+    return logits + -xp.amax(logits.detach(), axis, True)
 
 
 def softmax(logits: TensorLike, axis: int | None = None) -> Tensor:
@@ -58,7 +61,7 @@ def softmax(logits: TensorLike, axis: int | None = None) -> Tensor:
     if TARGET == "torch":
         return xp.softmax(x, axis)
     # Paddle's own has no second derivative.
-    weights = xp.exp(_shifted(x, axis))
+    weights = xp.exp(shifted_down(x, axis))
     return weights / weights.sum(axis, keepdim=True)
 
 
@@ -67,7 +70,7 @@ def log_softmax(logits: TensorLike, axis: int | None = None) -> Tensor:
     if TARGET == "torch":
         return xp.log_softmax(x, axis)
     # Paddle's own stops at -64.
-    shifted = _shifted(x, axis)
+    shifted = shifted_down(x, axis)
     return shifted - xp.log(xp.exp(shifted).sum(axis, keepdim=True))
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 
+from ..plain.orders import SPELLINGS, recording_depth
 from ..plain.windows import is_channels_first
 from .kinds import IntsLike, TensorLike
 from .layout import pad_axes
-from .native import Tensor, convert, xp
+from .native import TARGET, F, Tensor, convert, xp
 from .tensors import int_list, tensor, tensors
 
 
@@ -84,6 +85,52 @@ def batch_normalization(
     return x * convert(factor, x.dtype) + convert(shift, x.dtype)
 
 
+def kernels_serve() -> bool:
+    """Paddle's normalizations lack a second order, and PyTorch's third is not TensorFlow's."""
+    return not SPELLINGS if TARGET == "torch" else recording_depth() < 2
+
+
+def normalized_by_batch(
+    x: Tensor, scale: Tensor | None, offset: Tensor | None, axes: list[int], epsilon: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Normalize over all but `axes`. Also gives the mean and the biased variance, as flat constants."""
+    shape = [size if axis in axes else 1 for axis, size in enumerate(x.shape)]
+    count = math.prod(size for axis, size in enumerate(x.shape) if axis not in axes)
+    given = [weight for weight in (scale, offset) if weight is not None]
+    if (
+        len(axes) == 1
+        and count > 1
+        and x.ndim <= 5
+        and x.shape[axes[0]]
+        and x.dtype in (xp.float32, xp.float64)
+        and all(weight.dtype == x.dtype and weight.ndim == 1 for weight in given)
+        and kernels_serve()
+    ):
+        y, mean, variance = _by_kernel(x, scale, offset, axes[0], epsilon)
+        return y, mean, variance * ((count - 1) / count) if TARGET == "torch" else variance
+    mean, variance = moments(x, [axis for axis in range(x.ndim) if axis not in axes], keepdims=True)
+    scale, offset = (None if weight is None else weight.reshape(shape) for weight in (scale, offset))
+    y = batch_normalization(x, mean, variance, offset, scale, epsilon)
+    return y, mean.detach().reshape([-1]), variance.detach().reshape([-1])
+
+
+def _by_kernel(
+    x: Tensor, scale: Tensor | None, offset: Tensor | None, axis: int, epsilon: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    """With no memory of old values, the kernel leaves the batch's own moments in its buffers."""
+    mean = xp.zeros([x.shape[axis]], dtype=x.dtype, device=x.device)
+    variance = mean.clone()
+    if TARGET == "paddle":
+        # Its kernel gives neither weight a gradient unless both need one. As halves of one tensor, both do.
+        pair = [xp.ones_like(mean) if scale is None else scale, mean if offset is None else offset]
+        scale, offset = xp.chunk(xp.concat(pair), 2)
+    # Paddle would copy a view with the channels first.
+    as_rows = TARGET == "paddle" and 1 < axis == x.ndim - 1 and x.is_contiguous()
+    rows = x.reshape([-1, x.shape[-1]]) if as_rows else x if axis == 1 else xp.moveaxis(x, axis, 1)
+    y = F.batch_norm(rows, mean, variance, scale, offset, True, 1.0 if TARGET == "torch" else 0.0, epsilon)
+    return y.reshape(x.shape) if as_rows else y if axis == 1 else xp.moveaxis(y, 1, axis), mean, variance
+
+
 def batch_norm_with_global_normalization(
     input: TensorLike,
     mean: TensorLike,
@@ -111,21 +158,19 @@ def fused_batch_norm(
     """The output, the mean, and the unbiased variance."""
     x, scale, offset = tensors(x, scale, offset)
     channel = 1 if is_channels_first(data_format) else x.ndim - 1
+    epsilon = max(epsilon, 1.001e-5)  # TensorFlow raises a smaller one to the least that cuDNN takes
     if is_training:
-        used = moments(x, [axis for axis in range(x.ndim) if axis != channel])
+        y, *reported = normalized_by_batch(x, scale, offset, [channel], epsilon)
         count = math.prod(x.shape) // x.shape[channel]
-        reported = [used[0].detach(), used[1].detach() * (count / max(count - 1, 1))]
+        reported[1] = reported[1] * (count / max(count - 1, 1))
         if exponential_avg_factor != 1:
             old = tensor(mean, x.dtype).detach(), tensor(variance, x.dtype).detach()
             reported = [was + exponential_avg_factor * (new - was) for was, new in zip(old, reported)]
-    else:
-        used = tensor(mean, x.dtype).detach(), tensor(variance, x.dtype).detach()
-        reported = [part.clone() for part in used]
+        return y, reported[0], reported[1]
+    reported = [tensor(part, x.dtype).detach().clone() for part in (mean, variance)]
     shape = [-1] + [1] * (x.ndim - 1 - channel)
-    mean, variance, offset, scale = (part.reshape(shape) for part in (*used, offset, scale))
-    # TensorFlow raises a smaller epsilon to the least that cuDNN takes.
-    y = batch_normalization(x, mean, variance, offset, scale, max(epsilon, 1.001e-5))
-    return y, reported[0], reported[1]
+    mean, variance, offset, scale = (part.reshape(shape) for part in (*reported, offset, scale))
+    return batch_normalization(x, mean, variance, offset, scale, epsilon), reported[0], reported[1]
 
 
 def local_response_normalization(

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 
+from .autograd import with_backward
 from .dtypes import as_dtype, dtype_limits, is_complex, is_floating, is_integer
 from .elementwise import conj, fill_where, maximum, real
 from .kinds import DTypeLike, IntsLike, TensorLike
@@ -62,14 +64,30 @@ def reduce_mean(input_tensor: TensorLike, axis: IntsLike = None, keepdims: bool 
     return convert(xp.sign(total) * (xp.abs(total) // count), x.dtype).reshape(total.shape)
 
 
+def _extremes(kernel: Callable[..., Tensor], x: Tensor, dim: list[int], keepdim: bool = False) -> Tensor:
+    """Paddle's gradient counts the ties anew for each entry, which takes seconds on a long axis."""
+    counted = math.prod(x.shape) * math.prod(x.shape[axis] for axis in dim)
+    if TARGET == "torch" or counted < 100_000 or not (x.requires_grad and xp.is_grad_enabled()):
+        return kernel(x, dim=dim, keepdim=keepdim)
+    found = kernel(x.detach(), dim=dim, keepdim=True)
+    chosen = convert(x.detach() == found, x.dtype)
+    ties = chosen.sum(dim, keepdim=True)
+    (found,) = with_backward([found], [x], lambda upstream: [chosen * (upstream / ties)])
+    return found if keepdim else found.reshape(reduced_shape(x, dim, False))
+
+
 def reduce_max(input_tensor: TensorLike, axis: IntsLike = None, keepdims: bool | None = False) -> Tensor:
     x = tensor(input_tensor)
-    return convert(_reduce(xp.amax, _widened(x), axis, keepdims, _extreme(x.dtype, -1)), x.dtype)
+    return convert(
+        _reduce(partial(_extremes, xp.amax), _widened(x), axis, keepdims, _extreme(x.dtype, -1)), x.dtype
+    )
 
 
 def reduce_min(input_tensor: TensorLike, axis: IntsLike = None, keepdims: bool | None = False) -> Tensor:
     x = tensor(input_tensor)
-    return convert(_reduce(xp.amin, _widened(x), axis, keepdims, _extreme(x.dtype, 1)), x.dtype)
+    return convert(
+        _reduce(partial(_extremes, xp.amin), _widened(x), axis, keepdims, _extreme(x.dtype, 1)), x.dtype
+    )
 
 
 def _widened(x: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, Self
 
-from ..plain.orders import SPELLINGS
+from ..plain.orders import RECORDING
 from .autograd import (
     HAS_CLOCK,
     clock,
@@ -23,6 +23,7 @@ from .autograd import (
     made_during,
     next_nodes,
     node_of,
+    recorded_late,
     renew_inner,
     renew_leaf,
     saving_copies,
@@ -34,23 +35,21 @@ from .kinds import Tensors
 from .native import Tensor, Variable, is_variable, xp
 from .variables import LIVE_VARIABLES, is_trainable
 
-_RECORDING: list[GradientTape] = []
 _UNSPENT: weakref.WeakSet[GradientTape] = weakref.WeakSet()
-
-
-def recording_depth() -> int:
-    """How many tapes are recording, a persistent one counting twice. From 2 on, expect a second order."""
-    return sum(2 if tape._persistent else 1 for tape in _RECORDING) + 2 * len(SPELLINGS)
 
 
 def nodes_behind(values: Iterable[Tensor], stop: Iterable[Any] = ()) -> Iterator[Any]:
     """The key of each node in the history of `values`, not going past the keys in `stop`."""
+    return map(key_of, _history(values, stop))
+
+
+def _history(values: Iterable[Tensor], stop: Iterable[Any] = ()) -> Iterator[Any]:
     pending, seen = [node_of(value) for value in values], set(stop)
     while pending:
         node = pending.pop()
         if (key := key_of(node)) not in seen:
             seen.add(key)
-            yield key
+            yield node
             pending += next_nodes(node)
 
 
@@ -62,7 +61,7 @@ def _renew(leaves: list[Tensor]) -> None:
     for tape in list(_UNSPENT):
         for leaf in leaves:
             if id(leaf) not in tape._lapsed and tape._watches(leaf):
-                tape._keep(leaf, handle_of(leaf), last=tape not in _RECORDING)
+                tape._keep(leaf, handle_of(leaf), last=tape not in RECORDING)
     for leaf in leaves:
         renew_leaf(leaf)
 
@@ -84,9 +83,10 @@ class GradientTape:
         self._spans: list[range] = []
         self._overlapping: weakref.WeakSet[GradientTape] = weakref.WeakSet()
         self._before_gap: list[Any] = []
+        self._enclosing: weakref.WeakSet[GradientTape] | tuple[()] = ()
 
     def __enter__(self) -> Self:
-        if self in _RECORDING:
+        if self in RECORDING:
             raise ValueError("this tape is already recording")
         self._start()
         self._contexts.enter_context(xp.enable_grad())
@@ -110,15 +110,16 @@ class GradientTape:
         _renew(list(leaves.values()))
         self._lapsed -= leaves.keys()
         self._spans.append(range(clock(), sys.maxsize))
-        for other in _RECORDING:
+        self._enclosing = weakref.WeakSet(RECORDING) if RECORDING else ()
+        for other in RECORDING:
             other._overlapping.add(self)
             self._overlapping.add(other)
-        _RECORDING.append(self)
+        RECORDING.append(self)
         _UNSPENT.add(self)
 
     def _stop(self) -> None:
-        if self in _RECORDING:
-            _RECORDING.remove(self)
+        if self in RECORDING:
+            RECORDING.remove(self)
             self._spans[-1] = range(self._spans[-1].start, clock())
 
     def _release(self) -> None:
@@ -184,9 +185,9 @@ class GradientTape:
 
     @contextmanager
     def stop_recording(self) -> Iterator[None]:
-        if self not in _RECORDING:
+        if self not in RECORDING:
             raise RuntimeError("this tape is not recording")
-        if len(_RECORDING) > 1:
+        if len(RECORDING) > 1:
             self._stop()
             try:
                 yield
@@ -204,7 +205,7 @@ class GradientTape:
                 self._start()
             else:
                 self._spans[-1] = range(self._spans[-1].start, sys.maxsize)
-                _RECORDING.append(self)
+                RECORDING.append(self)
 
     def reset(self) -> None:
         self._stop()
@@ -251,9 +252,13 @@ class GradientTape:
                 "Paddle cannot tell what was computed while this tape was paused: record in one block"
             )
         computed = [entry for entry in self._watched.values() if not entry[0].is_leaf]
+        # Unless another tape was open all through the block, its ops did not expect a higher order.
+        late = not self._persistent and any(tape not in self._enclosing for tape in RECORDING)
         inspect = computed or len(self._spans) > 1
         with confined(outputs, self._spans, computed) if inspect else nullcontext():
-            found = [backpropagate(starts, handles, sources, retain, bool(_RECORDING)) for starts in passes]
+            found = [backpropagate(starts, handles, sources, retain, bool(RECORDING)) for starts in passes]
+        if late:
+            found = [recorded_late(each, starts, _history(outputs)) for each, starts in zip(found, passes)]
         if not self._persistent:
             self._release()
         return found

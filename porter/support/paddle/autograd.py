@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -13,7 +13,9 @@ import paddle
 from .native import Tensor
 
 HAS_CLOCK = False
-_COPYING: list[bool] = []
+COPYING: list[bool] = []
+# What hooks hand each other during one pass. Held by a hook, it would keep that hook's graph alive for good.
+UPSTREAMS: dict[object, Tensor] = {}
 # Not composed. The composite of add's second order corrupts memory when an operand is broadcast.
 _KERNELS_KEPT = [f"{op}_double_grad" for op in ("add", "multiply", "tanh", "sin", "cos", "pow", "sigmoid")]
 
@@ -28,6 +30,8 @@ def differentiate(
         if not create or "doesn't have any grad op" not in str(error):
             raise
         missing = str(error).partition(" If you")[0]
+    finally:
+        UPSTREAMS.clear()
 
     def refuse(*upstream: Tensor) -> None:
         raise NotImplementedError(f"Paddle cannot differentiate this gradient again: {missing}")
@@ -36,6 +40,24 @@ def differentiate(
     links = outputs + [seed for seed in seeds if seed is not None]
     found = paddle.grad(outputs, inputs, seeds, True, False, allow_unused=True)
     return [None if item is None else with_backward([item], links, refuse)[0] for item in found]
+
+
+def recorded_late(found: dict[int, Tensor], starts: list[Any], nodes: Iterable[Any]) -> dict[int, Tensor]:
+    """Gradients that a tape records although it was not open while `nodes` were made."""
+    if not any("Conv" in node.name() for node in nodes):
+        return found
+
+    def refuse(*upstream: Tensor) -> None:
+        raise NotImplementedError(
+            "Paddle cannot differentiate this gradient of a convolution: "
+            "open both tapes before it, or make the first a HigherOrderTape"
+        )
+
+    links = [link for start in starts for link in start if link is not None]
+    for key, item in found.items():
+        found[key] = with_backward([item], [item, *links], refuse)[0]
+        vars(found[key]).update(vars(item))  # the rows of a sparse gradient
+    return found
 
 
 @contextmanager
@@ -133,12 +155,12 @@ def saving_copies() -> Iterator[None]:
     """Make ops keep copies for their gradients, which a later update of a variable leaves alone."""
     hooks = paddle.autograd.saved_tensors_hooks(_memory_of, lambda value: value)
     # Paddle's hooks do not nest: leaving the inner ones would remove the outer ones too.
-    with nullcontext() if _COPYING else hooks:
-        _COPYING.append(True)
+    with nullcontext() if COPYING else hooks:
+        COPYING.append(True)
         try:
             yield
         finally:
-            _COPYING.pop()
+            COPYING.pop()
 
 
 def take_rows(params: Tensor, indices: Tensor, notify: Callable[[Tensor], bool] | None) -> Tensor:

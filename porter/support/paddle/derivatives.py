@@ -8,7 +8,8 @@ from typing import Any
 
 import paddle
 
-from .autograd import with_backward
+from ..plain.orders import SPELLINGS, recording_depth
+from .autograd import COPYING, UPSTREAMS, with_backward
 from .native import Tensor
 
 Op = Callable[..., Any]
@@ -56,13 +57,15 @@ def multilinear(function: Op, operands: list[Tensor]) -> Tensor:
     return _derivative(function, [*operands, None], len(operands))
 
 
-def _derivative(function: Op, slots: list[Any], place: int) -> Tensor:
-    """The gradient for one slot of `sum(function(*slots[:-1]) * slots[-1])`.
+def _derivative(function: Op, slots: list[Any], place: int, known: Tensor | None = None) -> Tensor:
+    """The gradient for one slot of `sum(function(*slots[:-1]) * slots[-1])`, whose value may be `known`.
 
     That sum is linear in every slot, so the gradients of this gradient are of the same kind.
     """
     plain: list[Any] = [None if slot is None else slot.detach() for slot in slots]
-    if place == len(slots) - 1:
+    if known is not None:
+        value = known
+    elif place == len(slots) - 1:
         value = function(*plain[:-1])
     else:
         with paddle.enable_grad():
@@ -87,3 +90,36 @@ def _derivative(function: Op, slots: list[Any], place: int) -> Tensor:
         for at, index in enumerate(active)
     ]
     return sum(terms[1:], terms[0])
+
+
+def with_exact_orders(function: Op, x: Tensor, weight: Tensor) -> Tensor:
+    """`function(x, weight)` for a convolution, whose kernel silently loses terms of higher derivatives.
+
+    Two open tapes need not be nested, so the kernel's gradients are replaced only once they are recorded.
+    """
+    if SPELLINGS or recording_depth() < 2 or not paddle.is_grad_enabled():
+        return function(x, weight)
+    # A hook holds one alias of each operand and sits on a second, so that no node holds itself.
+    slots = [operand.clone() if COPYING else _alias(operand) for operand in (x, weight)]
+    operands, key = [_alias(slot) for slot in slots], object()
+    y = function(*operands)
+
+    def note(upstream: Tensor) -> None:
+        if paddle.is_grad_enabled():
+            UPSTREAMS[key] = upstream
+
+    def replace(place: int, found: Tensor) -> Tensor | None:
+        if not paddle.is_grad_enabled():
+            return None
+        return _derivative(function, [*slots, UPSTREAMS[key]], place, found.detach())
+
+    for place, operand in enumerate(operands):
+        if not operand.stop_gradient:
+            operand.register_hook(partial(replace, place))
+    if not y.stop_gradient:
+        y.register_hook(note)
+    return y
+
+
+def _alias(x: Tensor) -> Tensor:
+    return x.transpose(list(range(x.ndim)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
@@ -21,6 +21,11 @@ def differentiate(
     # The clock is per thread, so a graph that a tape will inspect must be built on this one.
     with torch.autograd.set_multithreading_enabled(not create):
         return list(torch.autograd.grad(outputs, inputs, seeds, retain or create, create, allow_unused=True))
+
+
+def recorded_late(found: dict[int, Tensor], starts: list[Any], nodes: Iterable[Any]) -> dict[int, Tensor]:
+    """Nothing to do here: no op needs to know beforehand that its gradient will be differentiated."""
+    return found
 
 
 def handle_of(value: Tensor) -> Any:

@@ -21,7 +21,7 @@ from ..keras.initializers import get_initializer
 from ..modules import Module
 from ..native import TARGET, Variable, xp
 from ..nonlinear import log_softmax, relu, softmax, softplus
-from ..normalization import batch_normalization, moments
+from ..normalization import batch_normalization, moments, normalized_by_batch
 from ..pooling import avg_pool, max_pool
 from ..products import matmul
 from ..random_ops import random_categorical, random_normal, random_uniform, set_seed, truncated_normal

@@ -23,15 +23,16 @@ def _batch_norm(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The output, and the two statistics that the moving ones should approach."""
     shape = [size if axis in axes else 1 for axis, size in enumerate(x.shape)]
-    gamma, beta, mean, variance = (None if w is None else ops.reshape(w, shape) for w in weights)
+    epsilon = max(epsilon, _SMALLEST_FUSED_EPSILON) if is_fused else epsilon
     correction = 1.0
     if training:
-        mean, variance = ops.moments(x, [axis for axis in range(x.ndim) if axis not in axes], None, True)
+        y, mean, variance = ops.normalized_by_batch(x, weights[0], weights[1], axes, epsilon)
         if is_fused:  # that kernel reports the unbiased variance
             count = math.prod(x.shape) // math.prod(shape)
             correction = count / max(count - 1, 1)
-    epsilon = max(epsilon, _SMALLEST_FUSED_EPSILON) if is_fused else epsilon
-    y = ops.batch_normalization(x, mean, variance, beta, gamma, epsilon)
+    else:
+        gamma, beta, mean, variance = (None if w is None else ops.reshape(w, shape) for w in weights)
+        y = ops.batch_normalization(x, mean, variance, beta, gamma, epsilon)
     mean, variance = (ops.reshape(ops.stop_gradient(part), weights[2].shape) for part in (mean, variance))
     return y, mean * 1.0, variance * correction
 

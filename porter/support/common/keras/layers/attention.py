@@ -14,10 +14,10 @@ from ....plain.keras.layers.attention import (
     MultiHeadAttentionSpec,
 )
 from ....plain.keras.settings import is_keras3
+from ....plain.orders import recording_depth
 from ...dropout import dropout
 from ...kinds import Tensors
 from ...native import TARGET, F, Tensor, convert, xp
-from ...tape import recording_depth
 from ...tensors import tensor
 from .activation import masked_softmax
 from .base import BuiltinLayer

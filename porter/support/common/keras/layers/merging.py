@@ -13,6 +13,7 @@ from ....plain.keras.host import Node
 from ....plain.keras.settings import is_keras3
 from ...elementwise import fill_where, maximum, minimum
 from ...kinds import IntsLike, Tensors
+from ...layout import in_memory_order
 from ...native import Tensor, xp
 from ...reductions import l2_normalize
 from .base import BuiltinLayer, along_front
@@ -43,7 +44,7 @@ class Merge(BuiltinLayer):
 
 
 class Add(Merge):
-    _combine = staticmethod(operator.add)
+    _combine = staticmethod(lambda x, y: in_memory_order(operator.add, x, y))
 
 
 class Subtract(Merge):

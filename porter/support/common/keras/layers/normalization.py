@@ -18,9 +18,8 @@ from ...autograd import with_backward
 from ...elementwise import fill_where
 from ...kinds import IntsLike
 from ...native import TARGET, F, Tensor, convert, overwrite, xp
-from ...normalization import moments, weighted_moments
+from ...normalization import kernels_serve, moments, normalized_by_batch, weighted_moments
 from ...reductions import l2_normalize
-from ...tape import recording_depth
 from .base import BuiltinLayer
 
 
@@ -35,11 +34,9 @@ def _scaled(x: Tensor, gamma: Tensor | None, beta: Tensor | None, shape: Any) ->
 
 
 def _kernel_serves(gamma: Tensor | None, beta: Tensor | None) -> bool:
-    """Paddle's kernels lack a second order, and lose one weight's gradient if the other has none."""
-    if TARGET == "torch":
-        return not SPELLINGS  # its kernels' third derivatives are not TensorFlow's
-    return recording_depth() < 2 and all(
-        weight is not None and weight.requires_grad for weight in (gamma, beta)
+    """Paddle's kernel loses one weight's gradient if the other has none."""
+    return kernels_serve() and (
+        TARGET == "torch" or all(weight is not None and weight.requires_grad for weight in (gamma, beta))
     )
 
 
@@ -64,39 +61,20 @@ class BatchNormalization(BatchNormalizationSpec, BuiltinLayer):
         if not self._uses_batch(training):
             return self._normalized(x, self.moving_mean.clone(), self.moving_variance)
         count = math.prod(x.shape[axis] for axis in self._reduced_axes)
-        if (
-            mask is None
-            and count > 1
-            and len(self._axes) == 1
-            and x.ndim <= 5
-            and _kernel_serves(self.gamma, self.beta)
-        ):
-            y, mean, variance = self._by_kernel(x)
-            unbiased = TARGET == "torch"
+        if mask is None and len(self._axes) == 1 and kernels_serve():
+            y, mean, variance = normalized_by_batch(x, self.gamma, self.beta, list(self._axes), self._epsilon)
         else:
             mean, variance = self._moments(x, mask)
-            y, unbiased = self._normalized(x, mean, variance), False
+            y = self._normalized(x, mean, variance)
             if self.fused and SPELLINGS and x.requires_grad:
                 standard = _standardized_as_fused(x, list(self._reduced_axes), self._epsilon)
                 y = _scaled(standard, self.gamma, self.beta, list(self._broadcast))
         if self.trainable:
-            correction = (count / max(count - 1, 1)) ** (bool(self.fused) - unbiased)
+            correction = count / max(count - 1, 1) if self.fused else 1
             with xp.no_grad():
                 for moving, new in ((self.moving_mean, mean), (self.moving_variance, variance * correction)):
                     overwrite(moving, moving + (new.reshape(moving.shape) - moving) * (1 - self.momentum))
         return y
-
-    def _by_kernel(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """With no memory of old values, the kernel leaves the batch's own moments in its buffers."""
-        if TARGET == "paddle" and x.ndim > 2 and self._axes == (x.ndim - 1,) and x.is_contiguous():
-            axis, rows = 1, x.reshape([-1, x.shape[-1]])  # Paddle would copy a view with the channels first
-        else:
-            axis, rows = self._axes[0], x
-        mean, variance = xp.zeros_like(self.moving_mean), xp.zeros_like(self.moving_mean)
-        forget = 1.0 if TARGET == "torch" else 0.0
-        rows = rows if axis == 1 else xp.moveaxis(rows, axis, 1)
-        y = F.batch_norm(rows, mean, variance, self.gamma, self.beta, True, forget, self._epsilon)
-        return (y if axis == 1 else xp.moveaxis(y, 1, axis)).reshape(x.shape), mean, variance
 
     def _moments(self, x: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         if mask is None:

@@ -17,12 +17,12 @@ from ....plain.keras.layers.recurrent import (
     RNNSpec,
     SimpleRNNSpec,
 )
+from ....plain.orders import recording_depth
 from ...dropout import dropout
 from ...elementwise import fill_where
 from ...kinds import Tensors
 from ...native import Tensor, convert, overwrite, xp
 from ...recurrent_kernels import fused_recurrence
-from ...tape import recording_depth
 from .base import BuiltinLayer, along_front
 from .cells import ConvLSTMCell, GRUCell, LSTMCell, SimpleRNNCell, StackedRNNCells
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from ....plain.keras.layers.base import checked_format
 from ....plain.keras.layers.spatial import CroppingSpec, UpSamplingSpec, ZeroPaddingSpec
+from ....plain.orders import recording_depth
 from ...kinds import IntsLike
 from ...layout import pad_axes, to_channels_first, to_channels_last
-from ...native import Tensor, convert
+from ...native import TARGET, F, Tensor, convert, xp
 from ...resize import resize
 from ...tensors import int_list
 from .base import BuiltinLayer
@@ -72,12 +73,27 @@ class UpSampling(UpSamplingSpec, BuiltinLayer):
                 x, [size * factor for size, factor in zip(x.shape[1:], self._factors)], self.interpolation
             )
             return convert(to_channels_first(y) if first else y, inputs.dtype)
+        if self._kernel_serves(inputs):
+            layout = "NCHW" if self.data_format == "channels_first" else "NHWC"
+            sizes = [inputs.shape[axis] * factor for axis, factor in zip(self._spatial_axes, self._factors)]
+            return F.interpolate(inputs, sizes, data_format=layout)
         # One axis at a time, since Paddle's kernels stop at six axes.
         for axis, factor in zip(self._spatial_axes, self._factors):
             before, after = inputs.shape[: axis + 1], inputs.shape[axis + 1 :]
             copies = inputs.unsqueeze(axis + 1).expand([*before, factor, *after])
             inputs = copies.reshape([*before[:-1], before[-1] * factor, *after])
         return inputs
+
+    def _kernel_serves(self, x: Tensor) -> bool:
+        """Paddle's is far faster than its expand. It has no second order, and finds places in floats."""
+        return (
+            TARGET == "paddle"
+            and x.ndim == 4
+            and x.dtype == xp.float32
+            and 0 not in x.shape
+            and all(factor in (1, 2, 4, 8) for factor in self._factors)
+            and recording_depth() < 2
+        )
 
 
 class ZeroPadding1D(ZeroPadding):

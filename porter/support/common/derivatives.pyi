@@ -1,0 +1,1 @@
+from ..torch.derivatives import *  # noqa: F403
