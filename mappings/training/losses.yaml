@@ -103,94 +103,94 @@ tf.keras.losses.mean_absolute_error:
 
 tf.keras.losses.mean_absolute_percentage_error:
   aliases: [tf.keras.losses.mape, tf.keras.losses.MAPE, tf.keras.metrics.mean_absolute_percentage_error, tf.keras.metrics.mape, tf.keras.metrics.MAPE]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.mean_absolute_percentage_error
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.mean_squared_logarithmic_error:
   aliases: [tf.keras.losses.msle, tf.keras.losses.MSLE, tf.keras.metrics.mean_squared_logarithmic_error, tf.keras.metrics.msle, tf.keras.metrics.MSLE]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.mean_squared_logarithmic_error
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.log_cosh:
   aliases: [tf.keras.losses.logcosh, tf.keras.metrics.log_cosh, tf.keras.metrics.logcosh]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.log_cosh
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.hinge:
   aliases: [tf.keras.metrics.hinge]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.hinge
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.squared_hinge:
   aliases: [tf.keras.metrics.squared_hinge]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.squared_hinge
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.categorical_hinge:
   aliases: [tf.keras.metrics.categorical_hinge]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.categorical_hinge
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.poisson:
   aliases: [tf.keras.metrics.poisson]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.poisson as poisson_loss
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.kl_divergence:
   aliases: [tf.keras.losses.kld, tf.keras.losses.KLD, tf.keras.losses.kullback_leibler_divergence, tf.keras.metrics.kl_divergence, tf.keras.metrics.kld, tf.keras.metrics.KLD, tf.keras.metrics.kullback_leibler_divergence]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.kl_divergence
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.cosine_similarity:
   aliases: [tf.keras.losses.cosine, tf.keras.losses.cosine_proximity]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.cosine_similarity
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.huber:
   aliases: [tf.keras.metrics.huber]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.functions.huber
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.binary_crossentropy:
   aliases: [tf.keras.metrics.binary_crossentropy]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.crossentropy.binary_crossentropy
   samples:
     - tf.keras.losses.binary_crossentropy(unit(3, 2), unit(3, 2))
 
 tf.keras.losses.categorical_crossentropy:
   aliases: [tf.keras.metrics.categorical_crossentropy]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.crossentropy.categorical_crossentropy
   samples:
     - tf.keras.losses.categorical_crossentropy(unit(3, 2), unit(3, 2), label_smoothing=0.1)
 
 tf.keras.losses.sparse_categorical_crossentropy:
   aliases: [tf.keras.metrics.sparse_categorical_crossentropy]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.crossentropy.sparse_categorical_crossentropy
   samples:
     - tf.keras.losses.sparse_categorical_crossentropy(index(4, 3), real(3, 4), from_logits=True)
 
 tf.keras.losses.binary_focal_crossentropy:
   aliases: [tf.keras.metrics.binary_focal_crossentropy]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.crossentropy.binary_focal_crossentropy
   tested_in: tests/training/test_losses.py
 
 tf.keras.losses.categorical_focal_crossentropy:
   aliases: [tf.keras.metrics.categorical_focal_crossentropy]
-  returns: like(y_pred)
+  returns: floating(y_pred)
   support: losses.crossentropy.categorical_focal_crossentropy
   tested_in: tests/training/test_losses.py
 

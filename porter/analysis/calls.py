@@ -11,6 +11,7 @@ from porter.analysis import (
     containers,
     expressions,
     functions,
+    keras_flow,
     libraries,
     support_code,
 )
@@ -90,7 +91,8 @@ def _call(frame: Frame, site: ast.AST, kind: Kind, arguments: Arguments) -> Valu
             own = (
                 isinstance(kind, Instance) and classes.class_member(frame, kind.scope, "__call__") is not None
             )
-            if not own and classes.forward_name(frame.facts, kind) == "call":
+            some_layer = isinstance(kind, SupportObject) and kind.definition.inherits("LayerLogic")
+            if some_layer or (not own and classes.forward_name(frame.facts, kind) == "call"):
                 return support_code.call_layer(frame, site, kind, arguments)
             found = classes.call_special(frame, site, kind, "__call__", arguments)
             return _call_unknown(frame, site, arguments) if found is None else found
@@ -121,6 +123,7 @@ def _call(frame: Frame, site: ast.AST, kind: Kind, arguments: Arguments) -> Valu
 
 def _call_unknown(frame: Frame, site: ast.AST, arguments: Arguments) -> Value:
     escape(frame, site, arguments, UNKNOWN)
+    keras_flow.call_unknown(frame, site, arguments)
     method = getattr(getattr(site, "func", None), "attr", "")
     if method == "numpy":
         return one(Array())
@@ -137,6 +140,7 @@ def _call_unknown(frame: Frame, site: ast.AST, arguments: Arguments) -> Value:
 
 def escape(frame: Frame, site: ast.AST, arguments: Arguments, given: Value) -> None:
     """Code that the analysis cannot see may call any function that it is handed."""
+    keras_flow.let_go(frame, arguments)
     for function in only(frame.heap.leaves(union(*arguments.every())), Function):
         functions.call(frame, site, function, support_code.for_required(function, given))
 

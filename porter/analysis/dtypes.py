@@ -72,7 +72,9 @@ def _only_python(kinds: Value) -> bool:
 
 
 def _precision(dtypes: set[str]) -> int:
-    return min((2 if dtype in DTYPES else bool(dtype) for dtype in dtypes), default=0)
+    if "" in dtypes or len({"float" in dtype for dtype in dtypes}) != 1:
+        return 0
+    return 2 if exact_dtype(dtypes) else 1
 
 
 def as_floating(dtypes: set[str]) -> set[str]:

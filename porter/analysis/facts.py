@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,6 +71,8 @@ class Facts:
     observed: Observations = field(default_factory=dict)
     assumed: dict[ast.AST, Value] = field(default_factory=dict)  # where an observation was used
     has_nodes: bool = False
+    awaiting: dict[Scope, str] = field(default_factory=dict)  # the parameter that gets a layer's input
+    _mentioned: dict[str, bool] = field(default_factory=dict)
     _supports: dict[Row, Definition | None] = field(default_factory=dict)
 
     def value(self, node: ast.AST) -> Value:
@@ -77,6 +80,13 @@ class Facts:
 
     def leaves(self, node: ast.AST) -> Value:
         return self.heap.leaves(self.value(node))
+
+    def mentions(self, pattern: str) -> bool:
+        """Whether any file's text matches. Unlike the names resolved so far, that is known from the start."""
+        if pattern not in self._mentioned:
+            texts = (module.file.text for module in self.modules.values())
+            self._mentioned[pattern] = any(re.search(pattern, text) for text in texts)
+        return self._mentioned[pattern]
 
     def row(self, node: ast.AST) -> Row | None:
         """The row that an expression names, or that a call calls by name."""

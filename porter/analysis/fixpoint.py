@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from porter.analysis import functions, statements
+from porter.analysis import functions, keras_flow, statements
 from porter.analysis.facts import Facts, Observations
 from porter.analysis.frame import Frame
 from porter.analysis.kinds import (
@@ -56,7 +56,10 @@ def analyse(
         ):
             facts.methods.setdefault(scope.name, []).append(scope)
     _settle(facts)
-    while _call_uncalled(facts) or _fill_empty_cells(facts):
+    outside = Frame(facts, next(iter(facts.modules.values()))) if facts.modules else None
+    while (
+        (outside and keras_flow.feed_the_rest(outside)) or _call_uncalled(facts) or _fill_empty_cells(facts)
+    ):
         _settle(facts)
     return facts
 
@@ -128,6 +131,7 @@ def _fill_empty_cells(facts: Facts) -> bool:
     empty = [key for key in heap.missed if key not in heap.cells]
     stages: tuple[dict[str, Value], ...] = (
         {"attribute": UNKNOWN, "name": FOREIGN},
+        {"gives": keras_flow.ANYTHING, "element": keras_flow.ANYTHING},
         {"elements": FOREIGN, "keys": FOREIGN},
         {"parameter": UNKNOWN, "item": UNKNOWN, "result": UNKNOWN},
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 
-from porter.analysis.dtypes import natural_dtypes
+from porter.analysis.dtypes import named_dtypes, natural_dtypes
 from porter.analysis.frame import Arguments, Frame
 from porter.analysis.kinds import (
     BOOL,
@@ -20,6 +20,7 @@ from porter.analysis.kinds import (
     Value,
     has,
     one,
+    only,
     union,
 )
 from porter.analysis.scopes import Scope
@@ -37,15 +38,21 @@ _KEEP_FLOATS = (
 )
 _WEIGHTS = {"kernel", "recurrent_kernel", "embeddings", "moving_mean", "moving_variance"}
 _OPTIONAL_WEIGHTS = {"bias", "gamma", "beta"}
+_OF_OPTIMIZERS = ("learning_rate", "lr", "iterations")
+_SCHEDULES = r"schedules|LearningRateSchedule\b|Decay\b"  # an older optimizer's `lr` is then the schedule
 _NOT_LAYERS = {"Input", "InputLayer", "Variable", "TensorSpec", "TensorArray"}
+_OTHER_WIDTHS = (
+    "set_floatx|mixed_precision|dtype_policy|DTypePolicy|dtype_behavior|autocast|load_model|from_json"
+)
 
 
 @functools.lru_cache(maxsize=256)
-def _may_set_layer_dtype(module: Scope) -> bool:
-    """Whether a file may give some layer a dtype other than a float."""
+def _layer_dtype(module: Scope) -> str:
+    """What a file's layers are sure to compute in: "float32", "float", or "" if it may be no float."""
+    found = "float32"
     for node in module.file.nodes:
         if isinstance(node, ast.Constant) and node.value == "dtype":
-            return True
+            return ""
         if not isinstance(node, ast.Call):
             continue
         name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
@@ -53,12 +60,28 @@ def _may_set_layer_dtype(module: Scope) -> bool:
             given = [keyword.value for keyword in node.keywords if keyword.arg == "dtype"]
             given += node.args[2:3] if name == "__init__" else []
             if any("float" not in ast.unparse(dtype) for dtype in given):
-                return True
-    return False
+                return ""
+            if any("float32" not in ast.unparse(dtype) for dtype in given):
+                found = "float"
+    return found
 
 
 def weight_dtype(frame: Frame) -> str:
-    return "" if any(map(_may_set_layer_dtype, frame.facts.modules.values())) else "float"
+    facts = frame.facts
+    found = min(map(_layer_dtype, facts.modules.values()))
+    varies = facts.dialect.v1 or facts.dialect.graph or facts.mentions(_OTHER_WIDTHS)
+    return "float" if found and varies else found
+
+
+def input_dtypes(frame: Frame, arguments: Arguments) -> set[str]:
+    """The dtypes of `keras.Input`, to which a model casts what it is given."""
+    if len(arguments.positional) > 1 or arguments.starred or arguments.double_starred:
+        return {""}
+    if arguments.keywords.keys() & {"tensor", "sparse", "ragged"}:
+        return {""}
+    given = arguments.keywords.get("dtype", NONE)
+    default = "float" if frame.facts.mentions("set_floatx") else "float32"
+    return named_dtypes(given) | ({default} if given & NONE else set())
 
 
 def note_functions(frame: Frame, definition: Definition, arguments: Arguments) -> None:
@@ -68,7 +91,7 @@ def note_functions(frame: Frame, definition: Definition, arguments: Arguments) -
 
 
 def output_dtype(frame: Frame, layer: Kind, inputs: Value) -> str:
-    """At most the family is known: a layer casts floats to its own width."""
+    """A layer casts floats to its own width."""
     if not (isinstance(layer, SupportObject) and layer.exact and layer.definition.inherits("BuiltinLayer")):
         return ""
     if frame.heap.read(("own_activation", layer.definition)):
@@ -79,6 +102,31 @@ def output_dtype(frame: Frame, layer: Kind, inputs: Value) -> str:
     ):
         return weight_dtype(frame)
     return ""
+
+
+def note_loss(frame: Frame, losses: Value) -> None:
+    dtypes = natural_dtypes(frame.heap, frame.heap.leaves(losses))
+    frame.heap.write(("added_losses",), frozenset(Tensor("float" if "float" in d else "") for d in dtypes))
+
+
+def training_state(frame: Frame, site: ast.AST, definition: Definition, name: str) -> Value | None:
+    """A model's losses and its optimizer, and that one's scalars, which annotations describe less well."""
+    facts = frame.facts
+    if name not in ("losses", "optimizer", *_OF_OPTIMIZERS) or facts.dialect.graph:
+        return None
+    if name == "losses" and definition.inherits("Members"):
+        dtypes = {"float"} | {t.dtype for t in only(frame.heap.read(("added_losses",)), Tensor)}
+        return frame.heap.container(site, frame.derive(dtypes, history=True))
+    if name == "optimizer" and definition.inherits("StepLogic"):
+        # Only for what every optimizer has: it may be a wrapper, or of the user's class.
+        if getattr(facts.parents.get(site), "attr", "") not in _OF_OPTIMIZERS or facts.mentions(_SCHEDULES):
+            return None
+        base = facts.support(facts.table.find("tf.keras.optimizers.Optimizer"))  # type: ignore[arg-type]
+        return base and one(SupportObject(base))
+    if name in _OF_OPTIMIZERS and definition.inherits("OptimizerLogic") and not facts.mentions(_SCHEDULES):
+        dtype = "int" if name == "iterations" else "float"
+        return one(Tensor(dtype, variable=True, frozen=True, scalar=True))
+    return None
 
 
 def weight(frame: Frame, site: ast.AST, definition: Definition, name: str) -> Value:

@@ -144,7 +144,7 @@ class Op(Kind):
 class SupportObject(Kind):
     definition: Definition
     exact: bool = False  # of this very class, where an annotation also allows its subclasses
-    site: ast.AST | None = None  # the call that made it, if it is a Keras layer or model
+    site: ast.AST | None = None  # the call that made it, if it is a layer, a model or a dataset
 
 
 @dataclass(frozen=True, slots=True)

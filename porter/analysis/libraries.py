@@ -68,6 +68,14 @@ _MAY_SHARE = {
 }
 _FLOATING = {"sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "mean", "std", "var", "norm"}
 _REDUCTIONS = {"sum", "prod", "mean", "std", "var", "max", "min", "median", "norm", "argmax", "argmin"}
+MAKES_NEW_ARRAY = {
+    *_FLOATING,
+    *_REDUCTIONS,
+    *("array", "copy", "abs", "round", "clip", "where", "stack", "concatenate", "vstack", "hstack", "tile"),
+    *("repeat", "argsort", "unique", "cumsum", "dot", "matmul", "maximum", "minimum", "square", "floor"),
+    *("allclose", "isclose", "array_equal", "isnan", "isfinite", "all", "any", "bincount", "percentile"),
+    *("ceil", "choice", "save", "savetxt", "savez", "zeros_like", "ones_like", "count_nonzero"),
+}
 
 
 def foreign_attribute(kind: Foreign, name: str) -> Value:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field, replace
 
-from porter.analysis import calls, classes, functions, keras_layers
+from porter.analysis import calls, classes, datasets, functions, keras_flow, keras_layers, result_dtypes
+from porter.analysis.dtypes import natural_dtypes
 from porter.analysis.frame import Arguments, Frame
 from porter.analysis.kinds import (
     BOOL,
@@ -126,6 +127,8 @@ def member_value(frame: Frame, site: ast.AST, definition: Definition, name: str,
     """Read a member of a support class. Return nothing if it has no such member."""
     if isinstance(receiver, SupportObject) and (held := keras_layers.weight(frame, site, definition, name)):
         return held
+    if (held := keras_layers.training_state(frame, site, definition, name)) is not None:
+        return held
     members = definition.members()
     member = members.get(name) or (members.get("forward") if name == "call" else None)
     if member is None:
@@ -154,43 +157,86 @@ def method_signature(method: SupportMethod) -> Signature:
 def call_method(frame: Frame, site: ast.AST, method: SupportMethod, arguments: Arguments) -> Value:
     node, module = method.member.node, method.member.owner.module
     assert isinstance(node, ast.FunctionDef)
-    _run_callbacks(frame, site, module, method_signature(method), arguments)
-    reading = Reading(
-        frame, site, module, method.receiver, arguments.every(), _is_module(frame, method.receiver)
-    )
-    result = reading.value(node.returns)
+    receiver, owner = method.receiver, method.member.owner
+    if owner.inherits("Pipeline", "BaseDataset") and (made := _definition_of(frame, receiver)):
+        if (found := datasets.call_method(frame, site, made, receiver, node.name, arguments)) is not None:
+            return found
+        receiver = datasets.result_of(receiver, node.name)
+    is_layer = owner.inherits("LayerLogic")
+    if not (is_layer and keras_flow.call_method(frame, site, receiver, node.name, arguments)):
+        keras_flow.let_go(frame, arguments)
+    compiled = receiver if is_layer and node.name == "compile" else None
+    _run_callbacks(frame, site, module, method_signature(method), arguments, compiled)
+    if is_layer and node.name in ("predict", "predict_on_batch"):
+        return _predicted(frame, site, receiver)
+    reading = Reading(frame, site, module, receiver, arguments.every(), _is_module(frame, receiver))
+    result = result_dtypes.of_method(frame, owner.name, node.name, reading.value(node.returns))
+    if node.name == "add_loss":
+        keras_layers.note_loss(frame, arguments.get(0, "losses"))
     plain = len(arguments.positional) < 3 and not (arguments.starred or arguments.double_starred)
     if node.name == "add_weight" and plain and "dtype" not in arguments.keywords:
         dtype = keras_layers.weight_dtype(frame)
         return frozenset(replace(k, dtype=dtype) if isinstance(k, Tensor) else k for k in result)
     if node.name == "__call__" and method.member.owner.inherits("Loss", "LossLogic"):
-        reduced = not any("eduction" in module.file.text for module in frame.facts.modules.values())
+        reduced = not frame.facts.mentions("eduction")
+        dtypes = natural_dtypes(frame.heap, arguments.get(1, "y_pred"))
+        exact = isinstance(receiver, SupportObject) and dtypes <= {"float32"}
+        dtype = "float32" if exact and keras_layers.weight_dtype(frame) == "float32" else "float"
         return frozenset(
-            replace(k, dtype="float", scalar=reduced) if isinstance(k, Tensor) else k for k in result
+            replace(k, dtype=dtype, scalar=reduced) if isinstance(k, Tensor) else k for k in result
         )
     return result
+
+
+def _definition_of(frame: Frame, kind: Kind) -> Definition | None:
+    if isinstance(kind, Op):
+        return frame.facts.support(kind.row)
+    return kind.definition if isinstance(kind, SupportObject) else None
+
+
+def _predicted(frame: Frame, site: ast.AST, model: Kind) -> Value:
+    found = NOTHING
+    for tensor in only(keras_flow.predictions(frame, model), Tensor):
+        array = one(Array(tensor.dtype))
+        found |= array | (frame.heap.container(site, array) if tensor.nest else NOTHING)
+    return found
 
 
 def call_support(
     frame: Frame, site: ast.AST, definition: Definition, arguments: Arguments, gradient: bool = True
 ) -> Value:
     """Call a support function, or make an object of a support class."""
+    is_class = isinstance(definition.node, ast.ClassDef)
+    if not (is_class and keras_flow.make(frame, site, SupportObject(definition), arguments)):
+        keras_flow.let_go(frame, arguments)
     if signature := definition.signature():
         _run_callbacks(frame, site, definition.module, signature, arguments)
     reading = Reading(frame, site, definition.module, None, arguments.every(), gradient=gradient)
-    if isinstance(definition.node, ast.ClassDef):
+    if is_class:
         keras_layers.note_functions(frame, definition, arguments)
         made = reading.value(ast.Name(definition.name))
         maker = site if definition.inherits("Layer") else None
         return frozenset(
             replace(k, exact=True, site=maker) if isinstance(k, SupportObject) else k for k in made
         )
-    return reading.value(getattr(definition.node, "returns", None))
+    result = reading.value(getattr(definition.node, "returns", None))
+    if definition.name == "Input" and not frame.facts.dialect.graph:
+        dtypes = keras_layers.input_dtypes(frame, arguments)
+        return frozenset(
+            replace(t, dtype=dtype, nest=False) for t in only(result, Tensor) for dtype in dtypes
+        )
+    return result
 
 
 def _run_callbacks(
-    frame: Frame, site: ast.AST, module: SupportModule, signature: Signature, given: Arguments
+    frame: Frame,
+    site: ast.AST,
+    module: SupportModule,
+    signature: Signature,
+    given: Arguments,
+    compiled: Kind | None = None,
 ) -> None:
+    """`compiled` is the model, if these are the arguments of its `compile`."""
     by_name = dict(zip(signature.positional, given.positional)) | given.keywords
     named = [(signature.parameters.get(name), value) for name, value in by_name.items()]
     named += [(signature.rest, value) for value in given.positional[len(signature.positional) :]]
@@ -200,7 +246,13 @@ def _run_callbacks(
             reading = Reading(frame, site, module, None, others, history=True)
             frame.mark_taped(function.scope)
             annotation = parameter.annotation if parameter else None
-            functions.call(frame, site, function, _callback_arguments(reading, annotation, function))
+            if compiled and parameter and parameter.name in ("loss", "metrics", "weighted_metrics"):
+                arguments = keras_flow.compiled_arguments(frame, compiled, parameter.name == "loss")
+            elif one(function) <= frame.heap.cells.get(("lambda", site), NOTHING):
+                arguments = Arguments([NOTHING])  # its layer's input is fed to it
+            else:
+                arguments = _callback_arguments(reading, annotation, function)
+            functions.call(frame, site, function, arguments)
 
 
 def _callback_arguments(reading: Reading, annotation: ast.expr | None, function: Function) -> Arguments:
@@ -245,7 +297,8 @@ def call_overrides(frame: Frame, site: ast.ClassDef, instance: Instance) -> None
             reading = Reading(frame, node, history=True)
             keywords = {"training": BOOL | NONE, "mask": _real(reading.tensor(nest=True)) | NONE}
             keywords = {p.arg: keywords[p.arg] for p in parameters(node.args) if p.arg in keywords}
-            functions.call(frame, site, function, Arguments([_real(reading.tensor(nest=True))], keywords))
+            inputs = NOTHING if keras_flow.awaits_input(frame, function) else _real(reading.tensor(nest=True))
+            functions.call(frame, site, function, Arguments([inputs], keywords))
         elif member and isinstance(member.node, ast.FunctionDef) and scope.name != forward:
             reading = Reading(
                 frame, node, member.owner.module, instance, history=scope.name in ("call", "__call__")
@@ -269,9 +322,7 @@ def call_layer(frame: Frame, site: ast.AST, kind: Instance | SupportObject, argu
     reading = Reading(frame, site, None, kind, arguments.every(), history=True)
     member = classes.class_member(frame, kind.scope, "call") if isinstance(kind, Instance) else None
     if member is not None and isinstance(kind, Instance):
-        converted = frame.derive(
-            [""], [first], nest=not all(isinstance(k, Tensor) and not k.nest for k in first)
-        )
+        converted = _described(frame, keras_flow.as_input(frame, first), [first]) | (first & NONE)
         rest = [_real(value) for value in arguments.positional[1:]]
         keywords = {k: _real(converted if k == "inputs" else v) for k, v in arguments.keywords.items()}
         positional = [_real(converted), *rest] if arguments.positional else []
@@ -279,23 +330,22 @@ def call_layer(frame: Frame, site: ast.AST, kind: Instance | SupportObject, argu
         result = calls.call(frame, site, classes.bound(frame, site, member, kind), inner)
         if not symbolic:
             return result
-        return reading.tensor(nest=True, node=True) | (
-            result if any(not t.node for t in tensors) else NOTHING
-        )
-    definition = (
-        kind.definition if isinstance(kind, SupportObject) else classes.support_base(frame.facts, kind.scope)
-    )
-    forward = definition.members().get("forward") if definition else None
-    single = (
-        forward is not None
-        and ast.unparse(getattr(forward.node, "returns", None) or ast.Name("")) == "Tensor"
-    )
+        made = _described(frame, keras_flow.describe(frame, result), reading.inputs, history=True, node=True)
+        return made | (result if any(not t.node for t in tensors) else NOTHING)
     if not first and not arguments.every():
         return reading.tensor(nest=True)
-    found = reading.tensor(nest=not single) if first or arguments.keywords else NOTHING
-    dtype = keras_layers.output_dtype(frame, kind, first)
-    found = frozenset(replace(tensor, dtype=dtype) for tensor in only(found, Tensor))
+    inputs = keras_flow.as_input(frame, first) if arguments.positional else keras_flow.ANYTHING
+    found = (
+        _described(frame, keras_flow.call(frame, kind, inputs), reading.inputs, history=True)
+        if inputs
+        else NOTHING
+    )
     return found | _real(found) if symbolic and any(not t.node for t in tensors) else found
+
+
+def _described(frame: Frame, described: Value, inputs: list[Value], **flags: bool) -> Value:
+    """Tensors that are computed from `inputs`, with the dtypes and the nesting that are described."""
+    return union(*(frame.derive([t.dtype], inputs, nest=t.nest, **flags) for t in only(described, Tensor)))
 
 
 def record_fields(frame: Frame, site: ast.AST, kind: Kind) -> list[Value] | None:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from porter.analysis import Facts
 from porter.analysis.facts import TracedLayers
-from porter.analysis.kinds import Array, only
+from porter.analysis.kinds import Array, Container, Python, Shape, Tensor, Tuple, is_all, only
 from porter.analysis.scopes import Scope
 from porter.analysis.tapes import TapePlan, plan_tapes
 from porter.rewrite.code import literal
@@ -106,11 +106,16 @@ class Program:
     @cached_property
     def reverses_arrays(self) -> bool:
         """torch refuses an array with a negative stride, which only a reversal makes."""
-        return any(
-            (isinstance(node, ast.Slice) and node.step is not None and not _is_positive(node.step))
-            or (isinstance(node, ast.Attribute) and node.attr in ("flip", "flipud", "fliplr", "rot90"))
-            for node in self.nodes()
-        )
+        for node in self.nodes():
+            if isinstance(node, ast.Attribute) and node.attr in ("flip", "flipud", "fliplr", "rot90"):
+                if not _is_copied_at_once(self.facts, self.facts.call_of(node) or node):
+                    return True
+            elif isinstance(node, ast.Slice) and node.step is not None and not _is_positive(node.step):
+                item = next(n for n in self.facts.ancestors(node) if isinstance(n, ast.Subscript))
+                of_array = not is_all(self.facts.value(item.value), Container, Tuple, Shape, Python, Tensor)
+                if of_array and isinstance(item.ctx, ast.Load) and not _is_copied_at_once(self.facts, item):
+                    return True
+        return False
 
     @cached_property
     def has_sparse_gradients(self) -> bool:
@@ -127,3 +132,22 @@ class Program:
 def _is_positive(node: ast.expr) -> bool:
     value = literal(node)
     return isinstance(value, int) and value > 0
+
+
+def _is_copied_at_once(facts: Facts, node: ast.AST) -> bool:
+    """Whether only the values of an array outlast the expression that makes it."""
+    match parent := facts.parents[node]:
+        case ast.Attribute(_, "copy" | "tolist"):
+            return True
+        case ast.Subscript(holder, index) if index is node:
+            return is_all(facts.value(holder), Array)
+        case ast.Assign([ast.Subscript(holder)]):
+            return is_all(facts.value(holder), Array)
+        case ast.Tuple(items):
+            match facts.parents[parent]:
+                case ast.Assign([ast.Tuple(targets)], value) if value is parent and len(targets) == len(
+                    items
+                ):
+                    target = targets[items.index(node)]  # type: ignore[arg-type]
+                    return isinstance(target, ast.Subscript) and is_all(facts.value(target.value), Array)
+    return False

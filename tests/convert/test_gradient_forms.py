@@ -2,9 +2,8 @@
 
 import pytest
 
-import porter
-from tests import live
 from tests.convert.cases import PRELUDE
+from tests.convert.forms import check_form
 
 START = (
     PRELUDE
@@ -83,6 +82,11 @@ opt.apply_gradients(grads_and_vars=zip(grads, weights))"""),
         ["ps.gradient"],
         [],
     ),
+    "inside_an_update": (
+        training("net.w.assign_sub(0.1 * tape.gradient(loss, net.w))", loss="net.w * net.w"),
+        ["no_grad"],
+        ["ps.gradient"],
+    ),
     "two_tapes": (TWO_TAPES.replace("BETWEEN", "pass"), ["retain_graph=True"], ["Tape"]),
     "update_between_two_tapes": (TWO_TAPES.replace("BETWEEN", "net.w.assign_add([1.0, 1.0])"), ["Tape"], []),
 }
@@ -90,8 +94,4 @@ opt.apply_gradients(grads_and_vars=zip(grads, weights))"""),
 
 @pytest.mark.parametrize("name", CASES)
 def test_form(name, target):
-    code, present, absent = CASES[name]
-    port = porter.convert_source(code, target).code
-    assert [text for text in present if text not in port] == [], port
-    assert [text for text in absent if text in port] == [], port
-    live.assert_same_output(live.port_output(code, target), live.printed(lambda: live.execute(code)))
+    check_form(*CASES[name], target)

@@ -16,7 +16,7 @@ def load(value):
 
 w = tf.Variable([1.0, 2.0])
 scale, data = load(0.5), load(np.array([3.0, 4.0]))
-for x in tf.data.Dataset.from_tensor_slices(np.ones((1, 2), "float32")):
+for x in tf.data.Dataset.from_tensor_slices(load(np.ones((1, 2), "float32"))):
     print("%.3f" % tf.reduce_sum(w * scale * data), "%.3f" % tf.reduce_mean(x))
 """
 STEP = """\

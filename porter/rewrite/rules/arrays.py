@@ -22,7 +22,7 @@ from porter.analysis.kinds import (
     is_all,
     only,
 )
-from porter.analysis.libraries import ARRAY_LIBRARIES
+from porter.analysis.libraries import ARRAY_LIBRARIES, MAKES_NEW_ARRAY
 from porter.rewrite.code import method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import rule
@@ -53,6 +53,7 @@ _SAME_FOR_RANK_0 = {
     "sum",
     "format",
 }
+_READING_LIBRARIES = ("numpy", "matplotlib", "pylab", "seaborn", "sklearn")
 _READERS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.FormattedValue, ast.Expr, ast.If, ast.While, ast.Assert)
 _CARRIERS = (
     ast.Assign,
@@ -71,9 +72,30 @@ def numpy_method(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     if getattr(node.func, "attr", "") != "numpy" or node.args or node.keywords or rewrite.facts.dialect.graph:
         return None
     receiver = node.func.value  # type: ignore[attr-defined]
+    return _as_method(rewrite, node, receiver) or _through_support(rewrite, receiver)
+
+
+@rule(ast.Call)
+def backend_value(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    """`K.get_value(x)` is `x.numpy()`, if `x` is an eager tensor."""
+    row = rewrite.facts.row(node)
+    if row is None or row.name != "tf.keras.backend.get_value" or len(node.args) != 1 or node.keywords:
+        return None
+    (subject,) = node.args
+    kinds = rewrite.value(subject)
+    if rewrite.facts.dialect.graph or not all(
+        isinstance(k, Tensor) and not (k.node or k.nest) for k in kinds
+    ):
+        return None
+    made = _as_method(rewrite, node, subject)
+    rewrite.converted += made is not None
+    return made
+
+
+def _as_method(rewrite: Rewrite, node: ast.Call, receiver: ast.expr) -> ast.expr | None:
     kinds = rewrite.value(receiver) - NONE or NONE
     if not all(isinstance(kind, Tensor) and "bfloat" not in kind.dtype for kind in kinds):
-        return _through_support(rewrite, receiver)
+        return None
     typed = all(tensor.dtype for tensor in only(kinds, Tensor))
     if typed and getattr(rewrite.parent(node), "attr", "") in ("item", "tolist"):
         return receiver
@@ -81,11 +103,34 @@ def numpy_method(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
         return method(receiver, "item")
     uses = rewrite.program.array_uses.get(node, [])
     if rewrite.program.mixes_precision or not all(_only_reads(rewrite, use) for use in uses):
-        return _through_support(rewrite, receiver)
-    made = rewrite.per_target("x.numpy(force=True)", "x.numpy()", x=receiver)
+        return None
+    made = numpy_of(rewrite, receiver)
     follows_updates = any(t.variable or t.view for t in only(kinds, Tensor)) and rewrite.target == "torch"
     outlives = any(isinstance(use, ast.Name) or isinstance(rewrite.parent(use), _CARRIERS) for use in uses)
     return method(made, "copy") if follows_updates and outlives else made
+
+
+def numpy_of(rewrite: Rewrite, tensor: ast.expr) -> ast.expr:
+    return rewrite.per_target("x.numpy(force=True)", "x.numpy()", x=tensor)
+
+
+def reads_at_once(rewrite: Rewrite, call: ast.Call, argument: ast.expr) -> bool:
+    """Whether a library's function only reads a tensor's memory, and is done with it when it returns."""
+    kinds, callee = rewrite.value(argument), rewrite.value(call.func)
+    if rewrite.program.mixes_precision or getattr(rewrite.parent(argument), "arg", "") == "out":
+        return False
+    if not all(isinstance(k, Tensor) and k.dtype and not (k.nest or k.node) for k in kinds):
+        return False
+    changes = any(tensor.variable or tensor.view for tensor in only(kinds, Tensor))
+    for kind in callee:
+        if not isinstance(kind, Foreign) or kind.package not in (
+            ("numpy",) if changes else _READING_LIBRARIES
+        ):
+            return False
+        name = kind.name.rpartition(".")[2]
+        if name in _IN_PLACE or (kind.package == "numpy" and name not in MAKES_NEW_ARRAY):
+            return False
+    return not any(keyword.arg == "copy" for keyword in call.keywords)
 
 
 def _through_support(rewrite: Rewrite, receiver: ast.expr) -> ast.expr | None:

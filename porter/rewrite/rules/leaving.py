@@ -11,6 +11,7 @@ from porter.rewrite import conversions
 from porter.rewrite.code import arguments_of, literal, method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import Turn, rule
+from porter.rewrite.rules.arrays import numpy_of, reads_at_once
 
 _SIZE_KEYWORDS = {"axis", "count", "newshape", "num", "shape", "size"}
 _PERCENT = re.compile(r"%(?:\([^)]*\))?[-+ #0]*[\d*]*(?:\.[\d*]+)?[hlL]?([a-zA-Z%])")
@@ -70,7 +71,9 @@ def tensors_in_calls(rewrite: Rewrite, node: ast.Call) -> None:
     ):
         sizes = _sizes(node, is_method=bool(receivers))
         for argument in arguments_of(node):
-            if argument not in sizes or _holds_tensor(rewrite, argument):
+            if reads_at_once(rewrite, node, argument):
+                rewrite.wrap(argument, lambda inner: numpy_of(rewrite, inner))
+            elif argument not in sizes or _holds_tensor(rewrite, argument):
                 _to_numpy(rewrite, argument)
     elif names & {"builtins.print", "builtins.str", "builtins.repr", "builtins.format"}:
         for argument in node.args:
@@ -78,6 +81,8 @@ def tensors_in_calls(rewrite: Rewrite, node: ast.Call) -> None:
     elif node.args and (names & {"builtins.float", "builtins.int"} or packages == {"math"}):
         if names == {"builtins.float"} or packages == {"math"}:
             _to_number(rewrite, node.args[0])
+        else:
+            rewrite.numbers.add(node.args[0])
     elif node.args and "builtins.round" in names:
         _to_numpy(rewrite, node.args[0])
     elif (

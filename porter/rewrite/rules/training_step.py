@@ -45,10 +45,13 @@ def autograd_call(rewrite: Rewrite, node: ast.expr) -> ast.expr | None:
     listed = is_listed(rewrite.value(found.sources))
     if isinstance(node, ast.ListComp) and not listed:
         return None
+    given = [_as_scalar(rewrite, found.target), found.sources]
+    if given[0] is not found.target and rewrite.statement(node) in rewrite.updates:
+        # Under no_grad, a sum would have no history.
+        given = [found.target, found.sources, rewrite.code("xp.ones_like(x)", x=found.target)]
     made = call(
         rewrite.per_target("torch.autograd.grad", "paddle.grad"),
-        _as_scalar(rewrite, found.target),
-        found.sources,
+        *given,
         retain_graph=ast.Constant(True) if found.retains else None,
         allow_unused=ast.Constant(True),
     )

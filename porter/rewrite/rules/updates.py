@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis.kinds import Instance, SupportObject, Tape, Tensor, Unknown, has, is_all, is_number, only
+from porter.analysis.kinds import (
+    Array,
+    Instance,
+    SupportObject,
+    Tape,
+    Tensor,
+    Unknown,
+    has,
+    is_all,
+    is_number,
+    only,
+)
 from porter.rewrite import conversions
-from porter.rewrite.code import method
+from porter.rewrite.code import argument, method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.rules import rule
 from porter.tables import SupportName
@@ -31,9 +42,19 @@ def _update(node: ast.AST) -> tuple[ast.expr, str, list[ast.expr]] | None:
     return (node.func.value, name, given) if len(given) == count else None
 
 
+def _set_value(rewrite: Rewrite, node: ast.expr) -> tuple[ast.expr, str, list[ast.expr]] | None:
+    """The same for Keras's `set_value(variable, value)`."""
+    row = rewrite.facts.row(node)
+    if not (isinstance(node, ast.Call) and row and row.name == "tf.keras.backend.set_value"):
+        return None
+    return (node.args[0], "assign", node.args[1:]) if len(node.args) == 2 else None
+
+
 def _in_place(rewrite: Rewrite, statement: ast.stmt) -> ast.expr | None:
     """The native form of a statement that only updates a proved variable."""
-    found = _update(statement.value) if isinstance(statement, ast.Expr) else None
+    if not isinstance(statement, ast.Expr):
+        return None
+    found = _update(statement.value) or _set_value(rewrite, statement.value)
     if found is None or found[1] not in _IN_PLACE["torch"] or rewrite.facts.dialect.graph:
         return None
     receiver, name, (operand,) = found
@@ -43,6 +64,10 @@ def _in_place(rewrite: Rewrite, statement: ast.stmt) -> ast.expr | None:
     parts = (part for side in (receiver, operand) for part in ast.walk(side))
     if not all(_is_indifferent_to_no_grad(rewrite, part) for part in parts):
         return None
+    fills = name == "assign" and all("float" in tensor.dtype for tensor in only(kinds, Tensor))
+    if fills and (reads := _scalars_read(rewrite, operand)) is not None:
+        rewrite.numbers.update(reads)
+        return method(receiver, "fill_", operand)
     if rewrite.target == "torch" and is_number(rewrite.value(operand)):
         return method(receiver, "fill_" if name == "assign" else _IN_PLACE["torch"][name], operand)
     if not conversions.is_tensor(rewrite, operand) or any(
@@ -52,12 +77,30 @@ def _in_place(rewrite: Rewrite, statement: ast.stmt) -> ast.expr | None:
     return method(receiver, _IN_PLACE[rewrite.target][name], operand)
 
 
+def _scalars_read(rewrite: Rewrite, node: ast.expr) -> list[ast.expr] | None:
+    """If `node` is arithmetic on Python numbers and on the values of scalar variables, those reads."""
+    kinds = rewrite.value(node)
+    if is_number(kinds, ("int", "float")):
+        return []
+    if isinstance(node, ast.BinOp):
+        left, right = _scalars_read(rewrite, node.left), _scalars_read(rewrite, node.right)
+        return None if left is None or right is None else left + right
+    if not (isinstance(node, ast.Call) and all(isinstance(k, Array) and k.source is node for k in kinds)):
+        return None
+    subject = node.args[0] if node.args else getattr(node.func, "value", node)
+    return [node] if all(isinstance(k, Tensor) and k.scalar for k in rewrite.value(subject)) else None
+
+
 def _is_indifferent_to_no_grad(rewrite: Rewrite, node: ast.AST) -> bool:
     """The user's own functions may open tapes, which need gradients switched on."""
     if not isinstance(node, ast.Call):
         return node not in rewrite.facts.callees
     tapes = only(rewrite.value(getattr(node.func, "value", node)), Tape)
     if tapes:
+        # torch differentiates the sum of a target that is no scalar, and has to record that sum.
+        targets = only(rewrite.value(argument(node, 0, "target") or node), Tensor)
+        if rewrite.target == "torch" and not all(target.scalar for target in targets):
+            return False
         return all(rewrite.program.tapes[tape.site].dropped for tape in tapes)
     return node not in rewrite.facts.callees and not has(rewrite.value(node.func), Unknown)
 
@@ -96,12 +139,12 @@ def update_in_place(rewrite: Rewrite, node: ast.stmt) -> None:
 
 @rule(ast.Call)
 def update_through_support(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    if isinstance(rewrite.parent(node), ast.Expr) and rewrite.parent(node) in rewrite.updates:
+        return _in_place(rewrite, rewrite.statement(node))
     found = _update(node)
     if found is None:
         return None
     receiver, name, given = found
-    if rewrite.parent(node) in rewrite.updates:
-        return _in_place(rewrite, rewrite.statement(node))
     kinds = rewrite.value(receiver)
     if not conversions.may_hold_tensor(rewrite, receiver) or not has(kinds, Tensor, Unknown):
         return None

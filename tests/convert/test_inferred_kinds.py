@@ -1,0 +1,125 @@
+"""What the analysis proves is spelled natively. Beside each proof is a near miss, which stays wrapped."""
+
+import pytest
+
+import porter
+from tests.convert.cases import PRELUDE
+from tests.convert.forms import check_form
+
+START = (
+    PRELUDE
+    + """
+L = tf.keras.layers
+K = tf.keras.backend
+floats, whole = rng.randn(4, 3).astype("float32"), np.arange(12, dtype="int32").reshape(4, 3)
+def dense():
+    return L.Dense(3, kernel_initializer="ones")
+"""
+)
+MEAN = (
+    START
+    + """
+class Mean(L.Layer):
+    def call(self, x):
+        return tf.reduce_mean(x * x, axis=1, keepdims=True)
+"""
+)
+LAMBDA = START + "mean = L.Lambda(lambda x: tf.reduce_mean(x * x, axis=1))\n"
+DATA = START + "data = tf.data.Dataset.from_tensor_slices((floats, whole)).batch(2)\n"
+LOOP = "for x, y in data:\n    show(tf.reduce_mean(x))\n"
+LOSS = (
+    START
+    + """
+def loss(y_true, y_pred):
+    return tf.cast(tf.reduce_mean(y_pred, axis=1), tf.float32)
+inputs = tf.keras.Input((3,), dtype="int32")
+model = tf.keras.Model(inputs, OUTPUT)
+model.compile("sgd", loss, run_eagerly=True)
+show(np.float32(model.test_on_batch(whole, floats)))
+"""
+)
+RATE = START + "model = tf.keras.Sequential([dense()])\nmodel.compile(tf.keras.optimizers.SGD(0.5), 'mse')\n"
+
+# An integer mean is rounded in TensorFlow and refused by the targets, so a wrong proof cannot pass.
+NATIVE, WRAPPED = ([], ["ps.reduce_mean"]), (["ps.reduce_mean"], [])
+CASES = {
+    "call_on_floats": (MEAN + "show(Mean()(floats), Mean()(floats.astype('float64')))", *NATIVE),
+    "call_on_integers_too": (MEAN + "show(Mean()(floats), Mean()(whole))", *WRAPPED),
+    "call_in_a_wrapper": (MEAN + "show(Mean()(floats), L.TimeDistributed(Mean())(whole[None]))", *WRAPPED),
+    "call_through_the_list_of_layers": (
+        MEAN + "m = tf.keras.Sequential([dense(), Mean()])\nshow(m(floats), m.layers[1](whole))",
+        *WRAPPED,
+    ),
+    "call_by_unknown_code": (MEAN + "mean = Mean()\nshow(mean(floats), globals()['mean'](whole))", *WRAPPED),
+    "after_a_dense_layer": (MEAN + "show(tf.keras.Sequential([dense(), Mean()])(floats))", *NATIVE),
+    "after_a_reshaping_layer": (MEAN + "show(tf.keras.Sequential([L.Flatten(), Mean()])(whole))", *WRAPPED),
+    "added_after_a_dense_layer": (
+        MEAN + "m = tf.keras.Sequential()\nm.add(dense())\nm.add(Mean())\nshow(m(floats))",
+        *NATIVE,
+    ),
+    "added_after_a_branch": (
+        MEAN + "m = tf.keras.Sequential()\nif rng is None:\n    m.add(dense())\nm.add(Mean())\nshow(m(whole))",
+        *WRAPPED,
+    ),
+    "output_of_a_sequential": (
+        START + "show(tf.reduce_mean(tf.keras.Sequential([dense()])(floats)))",
+        *NATIVE,
+    ),
+    "output_after_a_later_layer": (
+        START
+        + """
+m = tf.keras.Sequential([dense()])
+def finish(model):
+    model.add(L.Lambda(lambda x: tf.cast(x, tf.int32)))
+finish(m)
+show(tf.reduce_mean(m(floats)))""",
+        *WRAPPED,
+    ),
+    "lambda_on_floats": (LAMBDA + "show(mean(floats))", *NATIVE),
+    "lambda_on_integers_too": (LAMBDA + "show(mean(floats), mean(whole))", *WRAPPED),
+    "loss_of_floats": (LOSS.replace("OUTPUT", "dense()(tf.cast(inputs, tf.float32))"), *NATIVE),
+    "loss_of_integers": (LOSS.replace("OUTPUT", "L.Flatten()(inputs)"), *WRAPPED),
+    "elements": (DATA + LOOP, *NATIVE),
+    "mapped_elements": (DATA + "data = data.map(lambda x, y: (y, x))\n" + LOOP, *WRAPPED),
+    "enumerated_elements": (DATA + "data = data.enumerate()\n" + LOOP, *WRAPPED),
+    "wider_layers": (
+        START + "show(L.Dense(3, kernel_initializer='ones', dtype='float64')(floats) * floats[0])",
+        [],
+        ["float32) "],
+    ),
+    "predictions": (
+        START + "show(tf.sigmoid(tf.keras.Sequential([dense()]).predict_on_batch(floats)))",
+        [],
+        ["ps.tensor"],
+    ),
+    "learning_rate": (
+        RATE + "K.set_value(model.optimizer.lr, K.get_value(model.optimizer.lr) * 0.3)\n"
+        "before = K.eval(model.optimizer.lr)\nK.set_value(model.optimizer.lr, 2)\n"
+        "show(before, K.eval(model.optimizer.lr))",
+        [".fill_("],
+        ["_value("],
+    ),
+    "value_of_anything": (START + "show(*[K.get_value(x) for x in (tf.ones(2), 1.5)])", ["ps.get_value"], []),
+    "read_by_numpy": (START + "print(np.mean(tf.Variable(floats) * 2))", ["np.mean((", ".numpy("], []),
+    "shared_with_numpy": (
+        START + "w = tf.Variable(floats)\nkept = np.asarray(w)\nw.assign_add(tf.ones_like(w))\nshow(kept)",
+        ["np.asarray(ps.to_numpy(w))"],
+        [],
+    ),
+    "reversed_and_copied": (START + "floats[0] = floats[1, ::-1]\nshow(tf.exp(floats))", [], ["ps.tensor"]),
+    "reversed_and_kept": (START + "floats = floats[::-1]\nshow(tf.exp(floats))", [], []),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_form(name, target):
+    check_form(*CASES[name], target)
+
+
+def test_a_layer_that_nothing_calls_may_get_anything():
+    assert "ps.reduce_mean" in porter.convert_source(MEAN, "torch").code
+
+
+def test_a_loaded_layer_may_get_anything():
+    code = MEAN + "Mean()(floats)\ntf.keras.models.load_model('saved.h5')"
+    assert "ps.reduce_mean" in porter.convert_source(code, "torch").code
