@@ -75,7 +75,7 @@ class RMSpropRule(Optimizer):
         elif self.generation == "legacy":
             add_ratio(w, -rate, g, xp.sqrt(spread) + epsilon)
         else:
-            add_ratio(w, -rate, g, xp.sqrt(spread + epsilon))
+            add_ratio(w, -rate, g, (spread + epsilon).sqrt_())
 
 
 class AdagradRule(Optimizer):
