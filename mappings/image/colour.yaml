@@ -1,8 +1,13 @@
 version: 1
 
 tf.image.convert_image_dtype:
-  support: image_colour.convert_image_dtype
+  signature: "image: tensor, dtype: dtype, saturate=False, name=None"
   returns: typed(dtype)
+  native:
+    - when: is_uint8(image) and is_float32(dtype)
+      torch: image.to(dtype) * (1 / 255)
+      paddle: image.astype(dtype) * (1 / 255)
+  support: image_colour.convert_image_dtype
   samples:
     - tf.image.convert_image_dtype(index(256, 4, 5, 3, dtype="uint8"), tf.float32)
     - tf.image.convert_image_dtype(real(3, 3, 1), tf.uint8, saturate=True)

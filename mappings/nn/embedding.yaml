@@ -5,9 +5,9 @@ tf.nn.embedding_lookup:
   by_position: 3
   returns: like(params)
   native:
-    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids)) and max_norm is None and not outlives_update(params)
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids) or is_array(ids)) and max_norm is None and not outlives_update(params)
       both: params[ids]
-    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids)) and max_norm is None
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids) or is_array(ids)) and max_norm is None
       both: params[ids].clone()
   support: embedding.embedding_lookup
   samples:

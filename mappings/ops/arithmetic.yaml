@@ -343,13 +343,19 @@ tf.math.add_n:
   signature: "inputs: tensors, name=None"
   returns: like(inputs)
   native:
-    - when: is_float(inputs) and is_dense(inputs) and not is_tensor(inputs)
-      torch: torch.stack(inputs).sum(0)
     - when: is_float(inputs) and is_dense(inputs) and not is_tensor(inputs) and is_first_order(inputs)
       paddle: paddle.add_n(inputs)
+    - when: is_dense(inputs) and not is_tensor(inputs)
+      both: sum(inputs)
+    - when: is_float(inputs) and is_dense(inputs) and not is_tensor(inputs)
+      torch: torch.stack(inputs).sum(0)
   support: elementwise.add_n
   samples:
     - tf.add_n([real(2, 3), real(2, 3), real(2, 3)]), tf.add_n([real(2, 3)])
+    - tf.add_n([whole(2), whole(2)])
+    - |
+      sum = tf.add_n([real(2), real(2)])
+      sum
 
 tf.math.accumulate_n:
   aliases: [tf.compat.v1.accumulate_n]

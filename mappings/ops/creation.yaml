@@ -281,6 +281,7 @@ tf.meshgrid:
 
 tf.one_hot:
   signature: "indices: free, depth: ints, on_value=None, off_value=None, axis=None, dtype: dtype = None, name=None"
+  returns: typed(dtype, Tensor)
   native:
     # The targets' one_hot refuses an index that is out of range.
     - when: on_value is None and off_value is None and axis is None and dtype is None and is_index(depth)
@@ -322,6 +323,12 @@ tf.sequence_mask:
     - when: is_index(maxlen) and (is_float(dtype) or is_int32(dtype) or is_int64(dtype))
       torch: (torch.arange(maxlen) < lengths.long()[..., None]).to(dtype)
       paddle: F.sequence_mask(lengths.astype(paddle.int64), maxlen, dtype)
+    - when: is_tensor(lengths) and is_int(lengths) and not may_be_empty(lengths) and maxlen is None and dtype is None
+      torch: torch.arange(lengths.max()) < lengths[..., None]
+      paddle: F.sequence_mask(lengths, dtype=paddle.bool)
+    - when: is_tensor(lengths) and is_int(lengths) and not may_be_empty(lengths) and maxlen is None and dtype is not None
+      torch: (torch.arange(lengths.max()) < lengths[..., None]).to(dtype)
+      paddle: F.sequence_mask(lengths).astype(dtype)
   support: creation.sequence_mask
   gradient: false
   samples:
@@ -329,3 +336,4 @@ tf.sequence_mask:
     - tf.sequence_mask([1, 3], 4, dtype=tf.float32)
     - tf.sequence_mask(whole(2, 3), 3), tf.sequence_mask(index(4), 3, tf.int32)
     - tf.sequence_mask(positive(4), 3), tf.sequence_mask(positive(4), 3, tf.float32)
+    - tf.sequence_mask(index(4, 3), dtype=tf.float64)

@@ -46,16 +46,16 @@ tf.gather:
   returns: like(params)
   native:
     # An index of rank 0 gives a view.
-    - when: not needs_rows(params) and (is_int(indices) or is_tensor(indices)) and (axis is None or axis == 0) and batch_dims == 0 and (is_sequence(indices) or not outlives_update(params))
+    - when: not needs_rows(params) and (is_int(indices) or is_tensor(indices) or is_array(indices)) and (axis is None or axis == 0) and batch_dims == 0 and (is_sequence(indices) or not outlives_update(params))
       both: params[indices]
-    - when: not needs_rows(params) and (is_int(indices) or is_tensor(indices)) and (axis is None or axis == 0) and batch_dims == 0
+    - when: not needs_rows(params) and (is_int(indices) or is_tensor(indices) or is_array(indices)) and (axis is None or axis == 0) and batch_dims == 0
       both: params[indices].clone()
-    - when: (is_int(indices) or is_tensor(indices)) and axis == 1 and batch_dims == 0 and (is_sequence(indices) or not outlives_update(params))
+    - when: (is_int(indices) or is_tensor(indices) or is_array(indices)) and axis == 1 and batch_dims == 0 and (is_sequence(indices) or not outlives_update(params))
       torch: params[:, indices]
     # Paddle's tensor index on a later axis is wrong if `params` is not contiguous.
     - when: is_index(indices) and axis == 1 and batch_dims == 0 and not outlives_update(params)
       paddle: params[:, indices]
-    - when: not is_variable(params) and (is_int(indices) or is_tensor(indices)) and axis == -1 and batch_dims == 0 and not outlives_update(params)
+    - when: not is_variable(params) and (is_int(indices) or is_tensor(indices) or is_array(indices)) and axis == -1 and batch_dims == 0 and not outlives_update(params)
       torch: params[..., indices]
   support: indexing.gather
   samples:
@@ -68,6 +68,7 @@ tf.gather:
       row = tf.gather(table[1:], index(2))
       table.assign_add(tf.ones([3, 3]))
       row
+    - tf.gather(real(3, 2), np.array([[2, 0], [2, 2]])), tf.gather(real(3, 2), np.int64(1)), tf.gather(real(2, 3), np.arange(2), axis=1)
 
 tf.compat.v1.gather:
   signature: "params: tensor, indices: free, validate_indices=None, name=None, axis=None, batch_dims=0"

@@ -42,25 +42,50 @@ tf.linalg.solve:
   aliases: [tf.compat.v1.matrix_solve]
   signature: "matrix: tensor, rhs: tensor, adjoint=False, name=None"
   returns: floating(matrix)
+  native:
+    - when: not adjoint
+      torch: torch.linalg.solve(matrix, rhs)
+    # Paddle crashes in the gradient if one side is constant.
+    - when: not adjoint and is_constant(matrix) and is_constant(rhs)
+      paddle: paddle.linalg.solve(matrix, rhs)
   support: linalg.solve
   samples:
     - tf.linalg.solve(spd(2, 3, 3) + unit(3, 3) / 4, real(2, 3, 2)), tf.linalg.solve(spd(2, 3, 3) + unit(3, 3) / 4, real(2, 3, 1), adjoint=True)
+    - tf.linalg.solve(tf.constant([[2.0, 1.0], [0.5, 3.0]]), tf.eye(2))
 
 tf.linalg.triangular_solve:
   aliases: [tf.compat.v1.matrix_triangular_solve]
   signature: "matrix: tensor, rhs: tensor, lower=True, adjoint=False, name=None"
   returns: floating(matrix)
+  native:
+    - when: lower and not adjoint
+      torch: torch.linalg.solve_triangular(matrix, rhs, upper=False)
+    - when: not lower and not adjoint
+      torch: torch.linalg.solve_triangular(matrix, rhs, upper=True)
+    # Paddle's gradient is garbage if the right side is constant.
+    - when: lower and not adjoint and is_constant(matrix) and is_constant(rhs)
+      paddle: paddle.linalg.triangular_solve(matrix, rhs, upper=False)
+    - when: not lower and not adjoint and is_constant(matrix) and is_constant(rhs)
+      paddle: paddle.linalg.triangular_solve(matrix, rhs, upper=True)
   support: linalg.triangular_solve
   samples:
     - tf.linalg.triangular_solve(spd(2, 3, 3), real(3, 2)), tf.linalg.triangular_solve(spd(3, 3), real(3, 1), lower=False, adjoint=True)
+    - tf.linalg.triangular_solve(spd(3, 3), real(2, 3, 1), lower=False), tf.linalg.triangular_solve(spd(2, 2), tf.eye(2)), tf.linalg.triangular_solve(tf.eye(2) + 1.0, real(2, 2))
+    - tf.linalg.triangular_solve(tf.eye(2) + 1.0, tf.ones([2, 1])), tf.linalg.triangular_solve(tf.eye(2) + 1.0, tf.ones([2, 1]), False)
 
 tf.linalg.cholesky_solve:
   aliases: [tf.compat.v1.cholesky_solve]
   signature: "chol: tensor, rhs: tensor, name=None"
   returns: floating(chol)
+  native:
+    - when: is_constant(chol)
+      torch: torch.cholesky_solve(rhs, chol)
+    - when: is_constant(chol) and is_constant(rhs)
+      paddle: paddle.linalg.cholesky_solve(rhs, chol)
   support: linalg.cholesky_solve
   samples:
     - tf.linalg.cholesky_solve(tf.linalg.cholesky(spd(3, 3)), real(3, 2))
+    - tf.linalg.cholesky_solve(tf.constant([[2.0, 9.0], [0.5, 3.0]]), real(2, 3)), tf.linalg.cholesky_solve(tf.constant([[2.0, 9.0], [0.5, 3.0]]), tf.eye(2))
 
 tf.linalg.lstsq:
   aliases: [tf.compat.v1.matrix_solve_ls]
@@ -103,10 +128,15 @@ tf.linalg.eigh:
 
 tf.linalg.eigvalsh:
   aliases: [tf.compat.v1.self_adjoint_eigvals]
+  signature: "tensor: tensor, name=None"
   returns: floating(tensor)
+  native:
+    - when: is_float(tensor) and is_constant(tensor)
+      both: xp.linalg.eigvalsh(tensor)
   support: linalg.eigvalsh
   samples:
     - tf.linalg.eigvalsh(spd(2, 3, 3) + unit(3, 3) / 4)
+    - tf.linalg.eigvalsh(tf.constant([[[2.0, 9.0], [0.5, 3.0]], [[1.0, 0.0], [4.0, 3.0]]]))
 
 tf.linalg.eig:
   aliases: [tf.eig]

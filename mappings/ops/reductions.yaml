@@ -207,7 +207,7 @@ tf.math.count_nonzero:
   renamed: {input_tensor: input, reduction_indices: axis, keep_dims: keepdims}
   returns: typed(dtype, int64)
   native:
-    - when: is_tensor(input) and (is_float(input) or is_int(input) or is_bool(input)) and (axis is None or is_index(axis)) and keepdims is None and dtype is None
+    - when: is_tensor(input) and (axis is None or is_index(axis)) and keepdims is None and dtype is None
       torch: torch.count_nonzero(input, dim=axis)
       paddle: paddle.count_nonzero(input, axis=axis)
   support: reductions.count_nonzero

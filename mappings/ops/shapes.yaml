@@ -1,12 +1,18 @@
 version: 1
 
 tf.shape:
+  signature: "input, out_type=None, name=None"
   by_position: 1
   returns: typed(out_type, int32)
+  native:
+    - when: is_tensor(input) and out_type is None and (is_variable(input) or is_float(input) or is_int(input))
+      torch: torch.tensor(input.shape, dtype=torch.int32)
+      paddle: paddle.to_tensor(input.shape, dtype=paddle.int32)
   support: shaping.shape
   gradient: false
   samples:
     - tf.shape(real(2, 3, 4)), tf.shape(1.0), tf.shape([[1, 2]], out_type=tf.int64)
+    - tf.shape(real()), tf.shape(whole(0, 2))
 
 tf.shape_n:
   support: shaping.shape_n

@@ -23,9 +23,9 @@ tf.sort:
       torch: torch.sort(values, dim=axis, stable=True).values
     - when: direction == 'DESCENDING' and is_index(axis) and is_tensor(values)
       torch: torch.sort(values, dim=axis, descending=True, stable=True).values
-    - when: direction == 'ASCENDING' and is_index(axis) and is_float(values) and is_first_order(values)
+    - when: direction == 'ASCENDING' and is_index(axis) and is_tensor(values) and is_first_order(values)
       paddle: paddle.sort(values, axis=axis, stable=True)
-    - when: direction == 'DESCENDING' and is_index(axis) and is_float(values) and is_first_order(values)
+    - when: direction == 'DESCENDING' and is_index(axis) and is_tensor(values) and is_first_order(values)
       paddle: paddle.sort(values, axis=axis, descending=True, stable=True)
   support: sorting.sort
   samples:

@@ -44,14 +44,21 @@ tf.autodiff.ForwardAccumulator:
   unsupported: Forward-mode differentiation is not ported. Use torch.func.jvp or paddle.incubate.autograd.jvp.
 
 tf.clip_by_norm:
-  signature: t, clip_norm, axes=None, name=None
+  signature: "t: tensor, clip_norm, axes=None, name=None"
   returns: floating(t)
+  native:
+    - when: is_tensor(t) and is_float(t) and is_dense(t) and is_constant(t) and clip_norm > 0 and axes is None
+      torch: t * clip_norm / torch.clamp(torch.linalg.vector_norm(t), min=clip_norm)
+      paddle: t * clip_norm / paddle.clip(paddle.sqrt(paddle.sum(t ** 2)), clip_norm, math.inf)
   support: clipping.clip_by_norm
   samples:
     - tf.clip_by_norm(real(2, 3), 1.0)
     - tf.clip_by_norm(real(4, 3), 1.8, axes=[1])
     - tf.clip_by_norm(given([0.0, 0.0], "float32"), positive())
     - tf.clip_by_norm(real(3), float("inf"))
+    - |
+      large, zero = tf.constant([[3.0, 4.0]]), tf.zeros(2)
+      tf.clip_by_norm(large, 2), tf.clip_by_norm(large, 9.0), tf.clip_by_norm(zero, 0.5)
 
 tf.linalg.global_norm:
   aliases: [tf.compat.v1.global_norm]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, replace
 
-from porter.analysis import calls, containers, functions, support_code
+from porter.analysis import calls, containers, functions, result_dtypes, support_code
 from porter.analysis.dtypes import as_floating, named_dtypes, shared_dtypes
 from porter.analysis.facts import Reference
 from porter.analysis.frame import Arguments, Frame, kept
@@ -130,6 +130,7 @@ def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
     if signature.rest:
         rest = arguments.positional[len(signature.positional) :]
         given[signature.rest.name] = union(*rest, arguments.starred or NOTHING)
+    result_dtypes.note_array(frame, row.name, given)
     if special := _SPECIAL.get(row.name):
         return special(frame, site, given, arguments)
     support, result = facts.support(row), UNKNOWN
@@ -168,7 +169,7 @@ class _Result:
                 return heap.container((self.site, node), self.value(inner))
             case ast.Call(ast.Name("same"), [ast.Name(name)]):
                 return self.given.get(name) or UNKNOWN
-            case ast.Name(name) if name not in TENSOR_DTYPES:
+            case ast.Name(name) if name not in TENSOR_DTYPES and name != "Tensor":
                 pass
             case ast.Call() | ast.Name():
                 return self._tensor(node)
@@ -183,7 +184,7 @@ class _Result:
         sources = union(*(self.given.get(ast.unparse(name), NOTHING) for name in viewed))
         view = any(t.variable or t.view for t in only(sources, Tensor))
         return self.frame.derive(
-            self._dtypes(node),
+            result_dtypes.of_call(self.frame, self.row.name, self.given) or self._dtypes(node),
             self.inputs,
             view=view,
             gradient=self.row.gradient,
@@ -321,6 +322,20 @@ def _cast(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Argum
     return made | {replace(t, dtype=d) for t in same if t.variable and not t.node for d in dtypes}
 
 
+def _get_value(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    value = given.get("x", UNKNOWN)
+    if not is_all(value, Tensor):
+        return one(Array())
+    return frozenset(Array(t.dtype, source=site) for t in only(value, Tensor))
+
+
+def _tensor_spec(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    unpacked = arguments.starred or arguments.double_starred
+    frame.heap.write(("spec", site), given.get("dtype", UNKNOWN if unpacked else one(DType("float32"))))
+    definition = frame.facts.support(frame.facts.table.find("tf.TensorSpec"))  # type: ignore[arg-type]
+    return one(SupportObject(definition, True, site)) if definition else UNKNOWN
+
+
 def _shape(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
     dtypes = named_dtypes(given.get("out_type", NONE)) or {"int32"}
     return frame.derive(dtypes, arguments.every(), gradient=False)
@@ -383,5 +398,7 @@ _SPECIAL = {
     "tf.nest.map_structure": _map_structure,
     "tf.shape": _shape,
     "tf.cast": _cast,
+    "tf.TensorSpec": _tensor_spec,
+    "tf.keras.backend.get_value": _get_value,
     "tf.while_loop": _while_loop,
 }

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import Function, Instance, Module, Tape, Tensor, Unknown, Value, has, only
 from porter.analysis.scopes import FUNCTIONS, Scope, parameters
+from porter.analysis.settled import settled_parts
 
 _UPDATES = ("assign", "scatter_", "apply_gradients", "minimize", "set_weights", "load_weights", "restore")
 _TRAINERS = ("minimize", "fit", "train_on_batch")
@@ -22,6 +23,7 @@ _TRAINERS = ("minimize", "fit", "train_on_batch")
 class TapePlan:
     dropped: bool = False
     detached: list[str] = field(default_factory=list)  # local names that flow in with a history
+    constants: set[ast.expr] = field(default_factory=set)  # the same for globals: what makes them
     persistent: bool = False
     sealed: bool = False  # no older history of a variable can reach it, so plain parameters do
     late_target: bool = False  # the gradient's target may be computed after the block
@@ -95,6 +97,11 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
         and not any(_is_hidden_inflow(facts, node, scope) for node in own)
         and not any(_takes_hidden_inflow(facts, callee, callees) for callee in callees)
     )
+    if plan.sealed:
+        reads = (
+            n for n in region if isinstance(n, ast.Name) and _carries_history(facts, facts.values.get(n))
+        )
+        plan.constants = {part for n in reads for part in settled_parts(facts, n, facts.scope_of(n))}
 
     options = {keyword.arg: keyword.value for keyword in site.keywords}
     persistent = options.pop("persistent", site.args[0] if site.args else ast.Constant(False))
@@ -173,6 +180,7 @@ def _carries_history(facts: Facts, value: Value | None) -> bool:
 def _takes_hidden_inflow(facts: Facts, function: Scope, recorded: list[Scope]) -> bool:
     """What a closure reads from a call that the tape records is no inflow, unless it outlives that call."""
     reads = [node for node in function.nodes if _is_hidden_inflow(facts, node, function)]
+    reads = [node for node in reads if not _was_just_stored(function, node)]
     if not reads or function.parent not in recorded:
         return bool(reads)
     own = Function(function)
@@ -180,6 +188,19 @@ def _takes_hidden_inflow(facts: Facts, function: Scope, recorded: list[Scope]) -
     if any(home[0] != "parameter" and home != ("name", function.parent) for home in homes):
         return True
     return any(function.owner(getattr(node, "id", "")) is not function.parent for node in reads)
+
+
+def _was_just_stored(function: Scope, read: ast.AST) -> bool:
+    """Whether an attribute of `self` is read after a statement that every call of the method runs set it."""
+    if (
+        not isinstance(read, ast.Attribute)
+        or getattr(read.value, "id", "") != "self"
+        or function.is_generator
+    ):
+        return False
+    body = function.node.body if isinstance(function.node, ast.FunctionDef) else []
+    earlier = (s for s in body if isinstance(s, ast.Assign) and (s.end_lineno or 0) < read.lineno)
+    return any(ast.unparse(target) == ast.unparse(read) for store in earlier for target in store.targets)
 
 
 def _is_hidden_inflow(facts: Facts, node: ast.AST, scope: Scope) -> bool:
@@ -191,7 +212,8 @@ def _is_hidden_inflow(facts: Facts, node: ast.AST, scope: Scope) -> bool:
         outside = outside and node.attr != "losses" and node not in facts.callees
     else:
         return False
-    return outside and isinstance(node.ctx, ast.Load) and _carries_history(facts, facts.values.get(node))
+    carried = outside and isinstance(node.ctx, ast.Load) and _carries_history(facts, facts.values.get(node))
+    return carried and not settled_parts(facts, node, scope)
 
 
 def _read_before_written(body: Iterable[ast.stmt], written: frozenset[str] = frozenset()) -> list[str]:
@@ -254,7 +276,10 @@ def _calls_before_gradient(facts: Facts, block: ast.stmt, scope: Scope, uses: li
     end = (block.lineno, 0)
     around = set(facts.ancestors(block))
     for use in (use for use in uses if facts.scope_of(use) is scope):
-        loops = [n for n in facts.ancestors(use) if isinstance(n, (ast.For, ast.While)) and n not in around]
+        path = [use, *facts.ancestors(use)]
+        # What a `for` iterates over is evaluated once, before its body.
+        loops = [n for n in path if isinstance(n, (ast.For, ast.While)) and n not in around]
+        loops = [n for n in loops if getattr(n, "iter", None) not in path]
         end = max(end, (loops[-1].end_lineno or 0, 10**9) if loops else (use.lineno, use.col_offset))  # type: ignore[attr-defined]
     calls = [
         node

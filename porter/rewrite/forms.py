@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis.kinds import NONE, Tensor, has, is_number, is_scalar
+from porter.analysis.kinds import NONE, Array, Tensor, has, is_all, is_number, is_scalar
 from porter.rewrite import conversions
 from porter.rewrite.code import NotLiteral, is_simple, is_source, literal
 from porter.rewrite.context import Rewrite, SupportReference
@@ -112,6 +112,8 @@ class _Filling:
             and builtins & {"list", "tuple", "len", "int", "float", "range", "sum"} & self.rewrite.bound_names
         ):
             raise _Unfit  # the user's name hides the built-in
+        if "sum" in builtins and any(conversions.is_node(self.rewrite, n) for n in self.given.values()):
+            raise _Unfit  # it would make a node of each addition
         if self.row.support and self._is_several_symbolic_ops():
             raise _Unfit
         acting = [name for name, node in self.given.items() if name in self.uses and self._acts(node)]
@@ -161,6 +163,8 @@ class _Filling:
         if literal(node) is None:
             return node
         if role == "index" and is_number(rewrite.value(node), ("int",)):
+            return node
+        if role == "index" and is_all(rewrite.value(node), Array) and not rewrite.program.reverses_arrays:
             return node
         if role in ("free", "index"):
             self._refuse_maybe_none(name, node)

@@ -97,10 +97,12 @@ class Guard:
             return written is not NotLiteral
         if test in ("is_number", "is_index") and written is not NotLiteral:
             return type(written) in ((int,) if test == "is_index" else (int, float))
-        if test in ("is_float", "is_float32", "is_int", "is_int32", "is_int64", "is_bool"):
+        if test in ("is_float", "is_float32", "is_int", "is_int32", "is_int64", "is_uint8", "is_bool"):
             return self._has_dtype(test.removeprefix("is_"), argument, role)
         if test == "is_constant":
             return all(is_constant(self.rewrite, item) for item in _items(argument)) or NotLiteral
+        if test == "is_array":
+            return is_all(value, Array) and not value & NONE or NotLiteral
         if test == "is_first_order":
             return not self.rewrite.program.orders.higher or self._test("is_constant", argument, role)
         if test == "may_be_empty":

@@ -5,13 +5,16 @@ from __future__ import annotations
 import ast
 
 from porter.analysis.kinds import Array, Python, Tensor, Unknown, has, is_all, only
+from porter.analysis.scopes import FUNCTIONS, Scope, parameters
 from porter.rewrite.code import argument, literal
 from porter.rewrite.program import Program
 
 
 def needs_tracked_variables(program: Program) -> bool:
     """A plain parameter has no name, and tapes, custom gradients and replicas cannot find it."""
-    if program.uses(r"custom_gradient|recompute_grad|implicit_|\.distribute\.") or any(
+    if program.uses("custom_gradient") and any(map(_may_take_variables, program.facts.scopes.values())):
+        return True
+    if program.uses(r"recompute_grad|implicit_|\.distribute\.") or any(
         _shows_name(program, n) for n in program.nodes()
     ):
         return True
@@ -23,6 +26,13 @@ def needs_tracked_variables(program: Program) -> bool:
     return program.uses(r"layers|Model|Sequential|\.v1\.") or not all(
         is_plain(program, call) for call in calls
     )
+
+
+def _may_take_variables(scope: Scope) -> bool:
+    """Only a custom gradient with such a parameter is given the variables that its function reads."""
+    if not isinstance(scope.node, FUNCTIONS) or scope.name == "__init__":
+        return False
+    return bool(scope.node.args.kwarg) or any(p.arg == "variables" for p in parameters(scope.node.args))
 
 
 def _shows_name(program: Program, node: ast.AST) -> bool:

@@ -19,7 +19,7 @@ ROLES = {"tensor", "operand", "tensors", "free", "index", "ints", "shape", "numb
 MODULES = {"xp", "F", "nn", "np", "math", "ps"}
 TESTS = {
     *("is_float", "is_int", "is_float32", "is_int32", "is_int64", "is_bool", "is_tensor", "is_variable"),
-    *("is_first_order", "outlives_update", "may_be_empty"),
+    *("is_first_order", "outlives_update", "may_be_empty", "is_uint8", "is_array"),
     *("is_number", "is_index", "is_sequence", "is_literal", "is_dense", "is_constant", "needs_rows", "len"),
 }
 TENSOR_DTYPES = {

@@ -15,6 +15,23 @@ with tf.GradientTape() as tape:
     z = {}
 show(tape.gradient(z, x))
 """
+STEP = """
+def step():
+    with tf.GradientTape() as tape:
+        z = {}
+    return tape.gradient(z, x)
+show(step(), step())
+"""
+CELL = """
+class Cell:
+    h = 1.0
+    def run(self):
+        {}
+        {}
+        return z
+cell = Cell()
+"""
+CUSTOM = "@tf.custom_gradient\ndef f(a):\n    return {}\n"
 LOOKUP = """
 table = tf.Variable([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]])
 optimizer = {}
@@ -112,6 +129,65 @@ CASES = {
         TIE + "picked = tf.boolean_mask(y, y > 9) * 2\nprint(float(tf.reduce_max(picked)))",
         "ps.reduce_max",
         BOTH,
+    ),
+    "global_from_a_variable": (
+        TIE + "goal = x * 3\ngoals = [x * k for k in (1, 2)]\n" + STEP.format("x * goal * goals[1]"),
+        "GradientTape",
+        NEITHER,
+    ),
+    "global_list_that_grows": (
+        TIE + "goals = [y * k for k in (1, 2)]\ngoals.append(x * 3)\n" + STEP.format("x * goals[2]"),
+        "GradientTape",
+        BOTH,
+    ),
+    "attribute_set_then_read": (
+        TIE + CELL.format("self.h = x * x", "z = self.h * x") + STEP.format("cell.run()"),
+        "GradientTape",
+        NEITHER,
+    ),
+    "attribute_read_then_set": (
+        TIE + CELL.format("z = self.h * x", "self.h = x * x") + STEP.format("cell.run()"),
+        "GradientTape",
+        BOTH,
+    ),
+    "updates_in_a_loop_over_gradients": (
+        TIE + "with tf.GradientTape() as tape:\n    z = x * x\n"
+        "for v, g in zip([x], tape.gradient(z, [x])):\n    v.assign_sub(g)\nshow(x)",
+        "GradientTape",
+        NEITHER,
+    ),
+    "custom_gradient": (
+        TIE + CUSTOM.format("a * a, lambda up: up * 5") + TAPED.format("f(x)"),
+        "nn.Parameter",
+        BOTH,
+    ),
+    "custom_gradient_of_variables": (
+        TIE + CUSTOM.format("a * x, lambda up, variables: (up, [up * 5])") + TAPED.format("f(y)"),
+        "nn.Parameter",
+        NEITHER,
+    ),
+    "dtypes_of_results": (
+        "spec = (tf.TensorSpec([2], tf.int32), tf.TensorSpec([2]))\n"
+        "for a, b in tf.data.Dataset.from_generator(lambda: [([1, 2], [3, 4])], output_signature=spec):\n"
+        "    show(tf.reduce_mean(b), tf.reduce_mean(tf.one_hot(a, 3)), tf.reduce_mean(tf.range(0, 2, 0.5)))\n"
+        "    show(tf.reduce_mean(tf.TensorArray(tf.float32, 1).write(0, b).stack()))\n"
+        "show(tf.reduce_mean(tf.image.resize(np.ones((2, 2, 1), 'uint8'), [3, 3])))",
+        "ps.reduce_mean",
+        NEITHER,
+    ),
+    "dtypes_of_integer_results": (
+        "for a in tf.data.Dataset.from_generator(lambda: [[1, 2]], tf.int32):\n"
+        "    show(tf.reduce_mean(a), tf.reduce_mean(tf.one_hot(a, 3, 5, 0)), tf.reduce_mean(tf.range(4)))\n"
+        "    show(tf.reduce_mean(tf.TensorArray(tf.int32, 1).write(0, a).stack()))\n"
+        "show(tf.reduce_mean(tf.image.resize(np.ones((2, 2, 1), 'int32'), [3, 3], 'nearest')))",
+        "{}.mean",
+        NEITHER,
+    ),
+    "cast_of_an_array": (
+        "a = np.array([-1.7, 0.0, 2.5])\n"
+        "show(tf.cast(a, tf.int32), tf.cast(a, tf.bool), tf.cast(a > 0, 'float32'))",
+        "ps.cast",
+        NEITHER,
     ),
     "size": (TIE + "print(int(tf.size(x)) + 1, type(int(tf.size(y))))", "int32", NEITHER),
     "mean_cross_entropy": (

@@ -6,6 +6,7 @@ import ast
 
 from porter.analysis.kinds import (
     NONE,
+    Array,
     DType,
     is_all,
     is_number,
@@ -66,6 +67,19 @@ def constant(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
         if isinstance(made, ast.Call) and made is not value:
             rewrite.edits.layouts[made] = node
     return made
+
+
+@rule(ast.Call)
+def cast_array(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    """The cast of an array is its conversion to that dtype."""
+    row = rewrite.facts.row(node)
+    given = _arguments(rewrite, node, {"x", "dtype"}) if row and row.name == "tf.cast" else None
+    if not given or given.keys() != {"x", "dtype"} or not is_all(rewrite.value(given["x"]), Array):
+        return None
+    if not conversions.named_dtype(rewrite, given["dtype"]):
+        return None
+    rewrite.converted += 1
+    return _converted(rewrite, given["x"], given["dtype"])
 
 
 @rule(ast.Call)

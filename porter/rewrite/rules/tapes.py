@@ -7,6 +7,7 @@ import ast
 from porter.analysis.kinds import Tape, Tensor, is_all, only
 from porter.rewrite.code import method
 from porter.rewrite.context import Rewrite
+from porter.rewrite.program import Program
 from porter.rewrite.rules import Turn, rule
 
 
@@ -28,6 +29,16 @@ def tape_block(rewrite: Rewrite, node: ast.With) -> None:
         plain = all(isinstance(k, Tensor) and not (k.nest or k.variable) for k in value)
         detached = method(ast.Name(name), "detach") if plain else rewrite.ps("tensors.detach", ast.Name(name))
         rewrite.insert_before(node, [ast.Assign([ast.Name(name)], detached)])
+
+
+@rule(ast.Call, ast.BinOp, ast.Subscript, turn=Turn.AROUND)
+def constant_of_tapes(rewrite: Rewrite, node: ast.expr) -> None:
+    if node in rewrite.program.cached(_constants):
+        rewrite.wrap(node, lambda inner: method(inner, "detach"))
+
+
+def _constants(program: Program) -> set[ast.expr]:
+    return set().union(*(plan.constants for plan in program.tapes.values()))
 
 
 def _keywords(node: ast.Call, **added: bool) -> list[ast.keyword]:
