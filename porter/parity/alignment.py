@@ -30,6 +30,9 @@ class Alignment:
     port: list[Statement] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
     pairs: dict[Statement, Statement] = field(default_factory=dict)  # from source to port
+    origins: dict[Statement, Statement] = field(
+        default_factory=dict
+    )  # of both sides, by the source map
     is_lifted: bool = False
     moved: set[Statement] = field(default_factory=set)  # those of the functions that lifting wrote
 
@@ -42,6 +45,14 @@ class Alignment:
         starts = {
             line: statement.line for statement in source for line in range(statement.line, statement.end + 1)
         }
+        by_start = {statement.line: statement for statement in source}
+        for statement in port if source_line else ():
+            if origin := by_start.get(starts.get(source_line(statement.line) or 0, 0)):  # type: ignore[misc]
+                self.origins[statement] = origin
+        kept, last = {self.origins.get(statement) for statement in port}, None
+        for statement in sorted(source, key=lambda s: s.line) if source_line else ():
+            last = statement if statement in kept or last is None else last  # it may have been drawn into that
+            self.origins[statement] = last
         groups: dict[Hashable, tuple[list[Statement], list[Statement]]] = defaultdict(lambda: ([], []))
         for side, statements in enumerate((source, port)):
             for statement in statements:
@@ -85,7 +96,9 @@ class Alignment:
         for number, s in enumerate(self.port if is_port else self.source):
             place = {"id": number, "line": s.line, "column": s.column, "end": s.end}
             habits = {"writes": s.may_write, "once": s.in_schedule, "moved": s in self.moved}
-            table[s.path].append({**place, **habits, "slots": slots[s], "anchor": anchors.get(s)})
+            origin = numbers.get(self.origins.get(s, s), anchors.get(s))
+            twins = {"slots": slots[s], "anchor": anchors.get(s), "origin": origin}
+            table[s.path].append({**place, **habits, **twins})
         return table
 
     def counterpart(self, side: str, path: str, line: int) -> tuple[str, int] | None:

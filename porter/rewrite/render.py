@@ -8,6 +8,7 @@ from typing import Any
 
 import libcst as cst
 
+from porter.analysis.scopes import parameters
 from porter.errors import PorterError
 from porter.rewrite.code import is_source
 from porter.rewrite.edits import Edits
@@ -32,9 +33,9 @@ def render(file: SourceFile, edits: Edits) -> tuple[str, dict[int, int]]:
     for made, origin in zip(_statements(ast.parse(code).body), renderer.origins):
         if origin is not None:
             last, source_last = _last_own_line(made), _last_own_line(origin)
-            lines |= {
-                n: min(origin.lineno + n - made.lineno, source_last) for n in range(made.lineno, last + 1)
-            }
+            for step in range(last - made.lineno + 1):
+                lost = edits.lost_lines.get(origin, 0) if step else 0
+                lines[made.lineno + step] = min(origin.lineno + step + lost, source_last)
     return code, lines
 
 
@@ -233,6 +234,10 @@ class _Renderer:
             return line.with_changes(body=[made])
         if node in self.edits.names:
             made = made.with_changes(name=cst.Name(self.edits.names[node]))
+        if isinstance(node, ast.FunctionDef):
+            made = _without_parameters(
+                made, {a.arg for a in parameters(node.args) if a in self.edits.dropped}
+            )
         if decorators := getattr(node, "decorator_list", None):
             made = made.with_changes(
                 decorators=[t for d, t in zip(decorators, made.decorators) if d not in self.edits.dropped]
@@ -269,6 +274,19 @@ class _Renderer:
         ):
             return [suite.with_changes(body=[small for line in made for small in line.body])], []
         return [cst.IndentedBlock(made, footer=leftover)], []
+
+
+def _without_parameters(function: cst.FunctionDef, names: set[str]) -> cst.FunctionDef:
+    """Only ordinary parameters and **kwargs can go."""
+    if not names:
+        return function
+    given = function.params
+    kept = [parameter for parameter in given.params if parameter.name.value not in names]
+    rest = given.star_kwarg if given.star_kwarg and given.star_kwarg.name.value not in names else None
+    if not (rest or given.kwonly_params or isinstance(given.star_arg, cst.Param)):
+        last = given.star_kwarg or given.params[-1]
+        kept[-1] = kept[-1].with_changes(comma=last.comma, whitespace_after_param=last.whitespace_after_param)
+    return function.with_changes(params=given.with_changes(params=kept, star_kwarg=rest))
 
 
 def _suites(node: Any, twin: Any) -> Iterator[tuple[Any, Path]]:

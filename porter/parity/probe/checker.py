@@ -113,6 +113,8 @@ class Checker(Watcher):
         candidates = [actual]
         if not strict:
             candidates += _other_layouts(actual, shape)
+        if self.weights.has_transposed(actual.shape):  # it may be the gradient of that weight
+            candidates.append(actual.T)
         rtol, atol = self.job["rtol"], self.job["atol"]
         error = min(
             excess(expected, sampled(a), rtol, atol) if a.shape == shape else np.inf for a in candidates
@@ -168,7 +170,9 @@ class Checker(Watcher):
     def created(self, variable: Any) -> None:
         if not (self.framework.is_made_up() or self.is_bookkeeping()):
             native, order = self.framework.layout_of(variable, self.makers())
-            self.weights.new[id(variable)] = Weight(variable, self.place(), self.anchor(), order, native)
+            weight = Weight(variable, self.place(), self.anchor(), order, native)
+            weight.origin = self.origin() if native else self.making_layer()[0]
+            self.weights.new[id(variable)] = weight
 
     def statement_done(self, statement: dict[str, Any]) -> None:
         if self.weights.new:

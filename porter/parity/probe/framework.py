@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -57,7 +58,9 @@ class Framework:
         self.job, self.importer = job, importer
         self._graph: Any = None
         self._keras: Any = None
-        self._layers: dict[int, tuple[int, Any]] = {}
+        self._layers: dict[int, Any] = {}  # the place of each
+        self._layer_names: dict[int, str] = {}
+        self._namesakes: Counter[Any] = Counter()
         self.optimizers: list[tuple[Any, Any]] = []
 
     def attach(self, watcher: Watcher) -> None:
@@ -145,21 +148,30 @@ class Framework:
                 frame = frame.f_back  # type: ignore[assignment]
             if self.watcher.is_users(frame) and id(layer) not in self._layers:
                 place = (frame.f_code.co_filename, frame.f_lineno)
-                self._layers[id(layer)] = (len(self._layers), place)
+                self._layers[id(layer)] = place
+                self.watcher.made_layer(layer)
                 self.watcher.origins[id(layer)] = (layer, place)
             original(layer, *args, **kwargs)
 
         def call(original: Any, layer: Any, *args: Any, **kwargs: Any) -> Any:
             result = original(layer, *args, **kwargs)
             if id(layer) in self._layers:
-                number, place = self._layers[id(layer)]
-                self.watcher.report(("layer", number), result, place)
+                name = self.name_layer(layer, type(layer).__name__)
+                self.watcher.report(("layer", name), result, self._layers[id(layer)])
             return result
 
         for kind in list(vars(module).values()):
             if isinstance(kind, type) and "_call_eagerly" in vars(kind):
                 wrap(kind, "__init__", construct)
                 wrap(kind, "_call_eagerly", call)
+
+    def name_layer(self, layer: Any, kind: str) -> str:
+        """The same on both sides, even if one has other layers: by statement, kind and first call."""
+        if id(layer) not in self._layer_names:
+            key = (self.watcher.layers[id(layer)][1], kind)
+            self._namesakes[key] += 1
+            self._layer_names[id(layer)] = f"{key[0]} {kind} {self._namesakes[key]}"
+        return self._layer_names[id(layer)]
 
     def follow_optimizers(self, kind: Any) -> None:
         def construct(original: Any, optimizer: Any, *args: Any, **kwargs: Any) -> None:

@@ -13,6 +13,12 @@ from .framework import Framework, Gradient, wrap
 from .instrument import Importer
 from .watcher import Watcher
 
+# The target's layers that take the place of one of Keras's.
+_KERAS_NAMES = {
+    **{"Linear": "Dense", "LayerNorm": "LayerNormalization", "Embedding": "Embedding"},
+    **{"Dropout": "Dropout", "Flatten": "Flatten", "LeakyReLU": "LeakyReLU"},
+}
+
 
 def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, (list, tuple)) else [value]
@@ -43,6 +49,8 @@ class Target(Framework):
         wrap(xp, "randperm", self._drawing("permutation", lambda *args, **kwargs: ()))
         wrap(xp, "randint", self._drawing("integers", _bounds))
         wrap(xp.nn.functional, "dropout", self._dropout)
+        for name in _KERAS_NAMES:
+            wrap(getattr(xp.nn, name), "__init__", self._make_layer)
 
     def is_tensor(self, value: Any) -> bool:
         return isinstance(value, self.xp.Tensor)
@@ -167,9 +175,15 @@ class Target(Framework):
         """Change the numbers without telling the autograd, whose pending gradients stay good."""
         raise NotImplementedError
 
-    def _first_use(self, original: Any, *args: Any, **kwargs: Any) -> Any:
+    def _make_layer(self, original: Any, module: Any, *args: Any, **kwargs: Any) -> None:
+        self.watcher.made_layer(module)
+        original(module, *args, **kwargs)
+
+    def _first_use(self, original: Any, module: Any, *args: Any, **kwargs: Any) -> Any:
         self.watcher.weights.first_use()
-        return original(*args, **kwargs)
+        if type(module).__name__ in _KERAS_NAMES and id(module) in self.watcher.layers:
+            self.name_layer(module, _KERAS_NAMES[type(module).__name__])
+        return original(module, *args, **kwargs)
 
 
 def _bounds(*args: Any, low: Any = None, high: Any = None, **others: Any) -> tuple[int, int]:

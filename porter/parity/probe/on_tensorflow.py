@@ -55,6 +55,7 @@ class TensorFlow(Framework):
         wrap(_internal("pywrap_tfe"), "TFE_Py_FastPathExecute", self._execute_fast)
         wrap(_internal("eager.execute"), "execute", self._execute)
         wrap(tf.GradientTape, "gradient", self._gradient)
+        wrap(tf.keras.layers.Layer, "__init__", self._make_layer)
         if self.job["examine"]:
             wrap(
                 tf.GradientTape,
@@ -104,6 +105,10 @@ class TensorFlow(Framework):
                 self._by_handle[id(variable.handle)] = variable
                 with self.tf.init_scope():
                     self.watcher.created(variable)
+
+    def _make_layer(self, original: Any, layer: Any, *args: Any, **kwargs: Any) -> None:
+        self.watcher.made_layer(layer)
+        original(layer, *args, **kwargs)
 
     def _executed(self, op: str, inputs: Any) -> None:
         if _WRITES.match(op) and id(inputs[0]) in self._by_handle:

@@ -72,7 +72,8 @@ class Recorder(Watcher):
             name = getattr(variable, "name", "")
             draws, self._initial_draws = self._initial_draws, []
             key = ("variable", followed.number, 0)
-            self._write(key, self.place(), array, anchor=self.anchor(), name=name, draws=draws)
+            facts = {"anchor": self.anchor(), "layer": self.making_layer(), "name": name, "draws": draws}
+            self._write(key, self.place(), array, **facts)
 
     def written(self, variable: Any) -> None:
         followed = self.variables.get(id(variable))

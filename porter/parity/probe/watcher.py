@@ -57,6 +57,8 @@ class Watcher:
         self.losses: list[tuple[int, float]] = []
         self.suspects: deque[tuple[tuple[Any, ...], Any, Any]] = deque(maxlen=MOST_SUSPECTS)
         self.origins: dict[int, tuple[Any, Any]] = {}  # the line that made each layer and optimizer
+        self.layers: dict[int, tuple[Any, int | None, int]] = {}  # each one, its origin, and when it was made
+        self._finished = 0  # statements
         self._nodes: dict[int, list[tuple[tuple[Any, ...], Any]]] = {}
         self._printed: dict[int, list[str]] = {}
         self._busy = False
@@ -94,6 +96,7 @@ class Watcher:
 
     def after(self, number: int, *values: Any) -> None:
         self.ran.add(number)
+        self._finished += 1
         if not self.active():
             return
         statement = self.statements[number]
@@ -216,6 +219,18 @@ class Watcher:
     def anchor(self) -> int | None:
         """The innermost statement in progress that the other side has too."""
         return next((s["anchor"] for s in self.running_statements() if s["anchor"] is not None), None)
+
+    def origin(self) -> int | None:
+        """The source's statement that the innermost one in progress is, or came from."""
+        return next((statement["origin"] for statement in self.running_statements()), None)
+
+    def made_layer(self, layer: Any) -> None:
+        self.layers.setdefault(id(layer), (layer, self.origin(), self._finished))
+
+    def making_layer(self) -> tuple[int | None, int]:
+        """The origin of the layer that is making a variable, and when that layer was made."""
+        found = (self.layers[id(maker)][1:] for maker in self.makers() if id(maker) in self.layers)
+        return next(found, (None, self._finished))
 
     def makers(self) -> list[Any]:
         """The objects whose methods are running, from the innermost out to the user's code."""

@@ -18,6 +18,7 @@ class Weight:
 
     def __init__(self, variable: Any, place: Any, anchor: int | None, order: Any, native: bool) -> None:
         self.variable, self.anchor, self.order, self.native = variable, anchor, order, native
+        self.origin: int | None = None  # the source's statement that made its layer
         self.number = -1
         self.shape: tuple[int, ...] = ()
         self.verified = -1  # the original's last version that it was seen to equal
@@ -81,14 +82,14 @@ class Weights:
         for weight in new.values():
             is_float = self.framework.is_float(weight.variable)
             fitting = [
-                (record["anchor"] != weight.anchor, number)
+                (*_distance(weight, record), number)
                 for number, record in self.free.items()
                 if weight.fits(record["array"][2])
                 and (np.dtype(record["array"][1]).kind == "f") == is_float
-                and (record["anchor"] == weight.anchor or weight.native or not same_statements)
+                and (_distance(weight, record)[0] < 2 or weight.native or not same_statements)
             ]
             if fitting:
-                self._pair(weight, min(fitting)[1])
+                self._pair(weight, min(fitting)[-1])
 
     def _pair(self, weight: Weight, number: int) -> None:
         weight.number, weight.shape = number, tuple(self.free.pop(number)["array"][2])
@@ -122,6 +123,10 @@ class Weights:
                 self.checker.ledger.count("draws", record, weight.made_at, 0.0, 0)
                 self.framework.overwrite(weight.variable, weight.own_layout(expected))
             self._compare_initial(weight)
+
+    def has_transposed(self, shape: tuple[int, ...]) -> bool:
+        weights = self.by_number.values() if len(shape) == 2 else ()
+        return any(weight.order == (1, 0) and weight.shape == shape[::-1] for weight in weights)
 
     def array(self, weight: Weight) -> np.ndarray:
         return weight.laid_out(self.framework.array(weight.variable))
@@ -204,6 +209,14 @@ class Weights:
         self.checker.find(
             identity, kind, record, place, name=self.name_of(weight.number), excess=error, **facts
         )
+
+
+def _distance(weight: Weight, record: dict[str, Any]) -> tuple[int, int]:
+    """Keras makes weights at a layer's first call. The target makes them with the layer, so in its order."""
+    origin, made = record["layer"]
+    if origin is not None and origin == weight.origin:
+        return 0, made if weight.native else 0
+    return 1 if record["anchor"] == weight.anchor else 2, 0
 
 
 def _moments(array: np.ndarray) -> str:

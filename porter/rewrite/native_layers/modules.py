@@ -112,7 +112,9 @@ class NativeLayer:
         if not (self.seen.size_is_traced and self.seen.size and self.kind in ("Linear", "LayerNorm")):
             return ""
         size = ast.unparse(self.seen.size)
-        return f"assumed from the traced run: the last size of this layer's input is always `{size}`"
+        return (
+            f"assumed from the traced run: the input of {quoted(self.call)} always has the last size `{size}`"
+        )
 
 
 def has_native_kind(program: Program, call: ast.AST) -> bool:

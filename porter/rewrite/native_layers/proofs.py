@@ -16,7 +16,7 @@ from porter.rewrite.sparse_rows import rows_matter
 
 _GLOBAL_EFFECTS = re.compile(
     r"mixed_precision|dtype_policy|set_floatx|learning_phase|set_image_data_format|\.distribute\."
-    r"|recompute_grad|vectorized_map|experimental_enable_numpy|enable_numpy_behavior"
+    r"|in_train_phase|in_test_phase|recompute_grad|vectorized_map|experimental_enable_numpy|enable_numpy_behavior"
 )
 _SEE_LAYOUTS = re.compile(
     r"Checkpoint|Saver|saved_model|save_model|clone_model|BackupAndRestore|TensorBoard|TFLite"

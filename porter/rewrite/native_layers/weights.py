@@ -61,7 +61,7 @@ class WeightUses:
             case ast.Tuple() | ast.List() | ast.ListComp() | ast.GeneratorExp():
                 return self._followed(parent)
             case ast.comprehension(target, items) | ast.For(target, items) if items is node:
-                return self.in_order and self._bound(target, None)
+                return self._bound(target, None)
             case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
                 return True
             case ast.IfExp(test) if test is not node:
@@ -126,6 +126,8 @@ class WeightUses:
             name = row.name.rpartition(".")[2]
             if node is not given[0] or not all(self._is_scalar(other) for other in given[1:]):
                 return False
+            if name in _TOTALS - {"global_norm"} and not (self.in_order or self._is_summed(call)):
+                return False
             if name == "clip_by_global_norm":
                 return self._followed(call, 0)
             return (name in _TOTALS and len(given) == 1) or (
@@ -148,6 +150,12 @@ class WeightUses:
             case ast.Attribute(_, name):
                 return name in _CONSUMERS
         return False
+
+    def _is_summed(self, item: ast.AST) -> bool:
+        listed = self.facts.parents[item]
+        function = getattr(self.facts.parents[listed], "func", None)
+        name = getattr(function, "attr", None) or getattr(function, "id", "")
+        return isinstance(listed, (ast.ListComp, ast.GeneratorExp)) and name in ("sum", "add_n")
 
     def _is_scalar(self, node: ast.expr) -> bool:
         return is_number(self.facts.value(node))

@@ -54,7 +54,7 @@ class Run(Expressions):
         self.stack: tuple[Function, ...] = ()
         self.ran: set[Scope] = set()
         self.caller: Instance | Layer | None = None  # the innermost layer that is being called
-        self.callers: dict[ast.AST, set[Any]] = {}  # of each call of a layer
+        self.calls: dict[ast.AST, set[tuple[Any, Any]]] = {}  # the callers and layers of each call
         self.arguments: dict[ast.AST, list[Any]] = {}  # the values of each argument of such a call
         self._sizes: dict[Scope, list[ast.expr]] = {}
 
@@ -93,8 +93,8 @@ class Run(Expressions):
         if row:
             return self._tensorflow(node, row.name, given)
         callees = self.possible(node.func, callee)
-        if any(isinstance(each, (Instance, Layer)) for each in callees):
-            self.callers.setdefault(node, set()).add(self.caller)
+        if objects := [each for each in callees if isinstance(each, (Instance, Layer))]:
+            self.calls.setdefault(node, set()).update((self.caller, each) for each in objects)
             named = [(keyword.value, given.get(None, keyword.arg or "")) for keyword in node.keywords]
             for argument, value in [*zip(node.args, [*given.positional, *[None] * len(node.args)]), *named]:
                 self.arguments.setdefault(argument, []).append(value)

@@ -332,7 +332,7 @@ class Expressions(Statements):
         key = target.attr if isinstance(target, ast.Attribute) else plain(self._index(target.slice))
         for holder in holders:
             if isinstance(holder, Items) and holder.is_dict and holder.known is not None and key is not None:
-                self.widen(holder.known, key, value)
+                self.widen(holder.known, key, value, holder.born)
             elif isinstance(holder, Items):
                 self.add_item(holder, value, appends=False)
             elif isinstance(holder, kinds.Class) and holder.scope in self.frames:
@@ -351,10 +351,7 @@ class Expressions(Statements):
             holder.known[len(holder.known)] = value
             return
         rest = [join_all([*holder.values(), value])]
-        # A list that the loop itself made is new in its next pass.
-        self.changes += (
-            holder.known is not None or rest != holder.rest
-        ) and holder.depth < self.depth - self.loops + 1
+        self.changes += [holder.born] if holder.known is not None or rest != holder.rest else []
         sources, holder.known, holder.rest, holder.sources = holder.sources, None, rest, []
         for source in sources:
             self.add_item(source, value, appends=False)

@@ -26,6 +26,7 @@ from porter.rewrite.native_layers.running.values import (
     join,
     join_all,
     listed,
+    now,
     plain,
 )
 from porter.rewrite.program import Program
@@ -80,7 +81,7 @@ class Statements:
         self.context: tuple[Hashable, ...] = ()  # the calls and unrolled iterations that lead here
         self.depth = 0  # of undecided branches and of loops
         self.loops = 0
-        self.changes = 0  # of objects, which outlive a pass through a loop
+        self.changes: list[int] = []  # for each change of an object, when that object was made
 
     def evaluate(self, node: ast.expr) -> Any:
         raise NotImplementedError
@@ -239,10 +240,10 @@ class Statements:
             frame = frame.parent
         self.widen(frame.names, name, value)
 
-    def widen(self, holder: dict[Any, Any], key: Any, value: Any) -> None:
+    def widen(self, holder: dict[Any, Any], key: Any, value: Any, born: int = -1) -> None:
         """Store a value on a path that may not be taken."""
         made = join(holder[key], value) if key in holder else value
-        self.changes += key not in holder or made != holder[key]
+        self.changes += [born] if key not in holder or made != holder[key] else []
         holder[key] = made
 
     def bind(self, target: ast.expr, value: Any) -> None:
@@ -293,10 +294,11 @@ class Statements:
         broken: list[State] = []
         with self.changed(depth=self.depth + 1, loops=self.loops + 1):
             for _ in range(_MOST_PASSES):
-                start, changes = self.state(), self.changes
+                start, earlier, began = self.state(), len(self.changes), now()
                 self._pass(body, broken)
                 self.frame.names = merged([start, self.state()]).names
-                if changes == self.changes and all(self.frame.names[n] == v for n, v in start.names.items()):
+                settled = all(born > began for born in self.changes[earlier:])
+                if settled and all(self.frame.names[n] == v for n, v in start.names.items()):
                     self.resume(merged([self.state(), *broken]))
                     return
         raise TooLong

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+import itertools
 import operator
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from typing import Any
 from porter.analysis.scopes import Scope
 
 NARROW = "narrow"  # a dtype that a layer leaves as it is: float32, or no float at all
+now = itertools.count().__next__  # orders the making of lists and the passes of loops
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv}
 
 
@@ -94,6 +96,7 @@ class Items:
     is_dict: bool = False
     depth: int = -1  # of the undecided branches around its making
     sources: list[Items] = field(default_factory=list)  # of a join: those that it may be
+    born: int = field(default_factory=now)
 
     @classmethod
     def of(cls, items: Iterable[Any]) -> Items:

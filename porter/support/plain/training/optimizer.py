@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 from .. import dialect, nest
@@ -91,7 +91,8 @@ class OptimizerLogic:
         self.loss_scale_factor = loss_scale_factor
         self.gradient_accumulation_steps = gradient_accumulation_steps
         self.built = False
-        self._params = params  # for step(): variables, or a model, which may build them later
+        # For step(): variables, or a model, which may build them later.
+        self._params = list(params) if isinstance(params, Iterator) else params
         self._trainable_variables: list[Variable] = []
         self._index_dict: dict[int, int] = {}
         self._slots: dict[int, dict[str, Variable]] = {}

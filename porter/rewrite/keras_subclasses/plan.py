@@ -1,0 +1,188 @@
+"""Decides which layers and which classes of a program become the target's own modules."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+
+from porter.analysis.kinds import SupportObject, only
+from porter.analysis.scopes import Scope
+from porter.rewrite.code import argument
+from porter.rewrite.keras_subclasses import modes
+from porter.rewrite.keras_subclasses.classes import PlainClass, check_flag_uses, read_class
+from porter.rewrite.keras_subclasses.members import Member, candidates, read_member
+from porter.rewrite.keras_subclasses.owners import check_owners
+from porter.rewrite.keras_subclasses.survey import Survey
+from porter.rewrite.native_layers.arguments import Obstacle, located
+from porter.rewrite.native_layers.proofs import check_masks, check_program, check_weights
+from porter.rewrite.program import Program
+
+
+@dataclass
+class Plan:
+    survey: Survey
+    members: list[Member] = field(default_factory=list)
+    classes: dict[Scope, PlainClass] = field(default_factory=dict)
+    switches: list[modes.Switch] = field(default_factory=list)
+    obstacles: dict[ast.AST, str] = field(
+        default_factory=dict
+    )  # by the class, or the call that makes a layer
+
+
+def plan_subclasses(program: Program) -> Plan:
+    plan = Plan(survey := Survey(program))
+    found = {scope: candidates(survey, scope) for scope in survey.classes}
+    if not any(found.values()):
+        return plan
+    for scope, members in found.items():
+        native = [member for member in members if _is_exact(plan, member)]
+        plan.members += native
+        try:
+            for member in (member for member in members if member not in native):
+                raise Obstacle(f"its layer `self.{member.name}`")
+            check_program(program)
+            check_masks(program)
+            check_owners(survey, scope, has_weights=False)
+            plan.classes[scope] = read_class(survey, scope, native)
+        except Obstacle as obstacle:
+            plan.obstacles[scope.node] = str(obstacle)
+    while _demote_one(plan):
+        pass
+    for scope in (scope for scope in found if scope not in plan.classes):
+        _keep_what_reads_better(plan, scope)
+    # A class that has none of the target's layers in it was never a candidate.
+    holding = {holder for scope, members in found.items() if members for holder in _holders(survey, scope)}
+    for scope in set(found) - holding:
+        plan.obstacles.pop(scope.node, None)
+    return plan
+
+
+def takes(program: Program, call: ast.AST) -> bool:
+    """Whether the layer or the Sequential that `call` makes becomes a module by this plan."""
+    return any(member.call is call for member in program.cached(plan_subclasses).members)
+
+
+def _holders(survey: Survey, scope: Scope) -> list[Scope]:
+    try:
+        return survey.holders(scope)
+    except Obstacle:
+        return [scope]
+
+
+def _is_exact(plan: Plan, member: Member) -> bool:
+    survey = plan.survey
+    try:
+        read_member(survey, member)
+        check_owners(survey, member.owner, member.has_weights)
+        if member.has_weights:
+            check_weights(survey.program, member.lists)
+        for call in member.calls if member.has("Dropout") else ():
+            modes.check_follows(survey, call, argument(call, 1, "training"))
+    except Obstacle as obstacle:
+        plan.obstacles[member.call] = str(obstacle)
+        return False
+    return True
+
+
+def _demote_one(plan: Plan) -> bool:
+    """A class that stays a Keras class may take its neighbours along."""
+    survey, classes = plan.survey, plan.classes
+    handed_on: set[ast.AST] = set()
+    for plain in classes.values():
+        handed_on |= {
+            binding.named["training"] for binding in plain.calls.values() if "training" in binding.named
+        }
+    for call in (call for member in plan.members for call in member.calls):
+        handed_on |= {flag} if (flag := argument(call, 1, "training")) else set()
+    plan.switches, owners = [], {}
+    plain = None
+    try:
+        for plain in classes.values():
+            _check_neighbours(plan, plain)
+            check_flag_uses(survey, plain, handed_on)
+        for plain in classes.values():
+            reach = _reach(classes, plain)
+            plain.has_mode = any(
+                classes[s].tests or any(m.has("Dropout") for m in classes[s].members) for s in reach
+            )
+            for switch in _switches(plan, plain, reach) if plain.has_mode else ():
+                plan.switches.append(switch)
+                owners[switch.call] = plain
+        for switch in plan.switches:
+            plain = owners[switch.call]
+            modes.check_undisturbed(survey, switch, plan.switches)
+    except Obstacle as obstacle:
+        assert plain
+        plan.obstacles[classes.pop(plain.scope).scope.node] = str(obstacle)
+        return True
+    return False
+
+
+def _reach(classes: dict[Scope, PlainClass], plain: PlainClass) -> set[Scope]:
+    found, pending = {plain.scope}, [plain.scope]
+    while pending:
+        new = classes[pending.pop()].children - found
+        found |= new
+        pending += new
+    return found
+
+
+def _check_neighbours(plan: Plan, plain: PlainClass) -> None:
+    survey = plan.survey
+    for scope, node in plain.needs.items():
+        if scope not in plan.classes:
+            raise Obstacle(f"{located(node)}, since {scope.name} stays a Keras class")
+    holders = [holder for holder in survey.holders(plain.scope) if holder not in plan.classes]
+    for holder in holders:
+        if not survey.is_keras(holder):
+            raise Obstacle(f"the tf.Module {holder.name}, which would not find its variables")
+        if plain.module_lists and survey.facts.dialect.keras3 and plain.module_lists[1:]:
+            raise Obstacle(f"the order in which {holder.name} lists its weights")
+    reach = _reach(plan.classes, plain) if plain.children <= set(plan.classes) else set()
+    has_layers = any(plan.classes[scope].members for scope in reach)
+    if not has_layers and not any(plain.scope in other.children for other in plan.classes.values()):
+        raise Obstacle("the lack of layers")
+
+
+def _switches(plan: Plan, plain: PlainClass, reach: set[Scope]) -> list[modes.Switch]:
+    survey, found = plan.survey, []
+    modes.check_flag(survey, plain.scope)
+    for call, binding in plain.calls.items():
+        flag = binding.named.get("training")
+        if modes.callers_of(survey, call) == {None}:
+            found.append(modes.switch_for(survey, call, flag, reach))
+        elif not all(
+            s in plan.classes or survey.is_keras(s) for s in modes.check_follows(survey, call, flag)
+        ):
+            raise Obstacle(f"the training mode of {located(call)}")
+    return found
+
+
+def _keep_what_reads_better(plan: Plan, scope: Scope) -> None:
+    """Among many layers of the support code, a module that needs its own initialisation only stands out."""
+    survey = plan.survey
+    own = [member for member in plan.members if member.owner is scope]
+    heap = survey.facts.heap
+    held = (
+        value
+        for key, value in heap.cells.items()
+        if isinstance(key, tuple) and key[:2] == ("attribute", scope)
+    )
+    sites = {
+        kind.site for value in held for kind in only(heap.leaves(value), SupportObject) if _is_layer(kind)
+    }
+    others = len(sites - {member.call for member in own})
+    for member in own:
+        if not survey.is_keras(scope):
+            plan.obstacles[member.call] = "its place in a tf.Module that is not a plain module"
+        elif others > sum(len(each.layers) for each in own) and member.has("Linear", "Embedding"):
+            plan.obstacles[member.call] = (
+                f"the {others} Keras layers beside it, among which it would read worse"
+            )
+        else:
+            continue
+        plan.members.remove(member)
+
+
+def _is_layer(kind: SupportObject) -> bool:
+    return kind.site is not None and kind.definition.inherits("Layer")
