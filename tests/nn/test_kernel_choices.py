@@ -144,3 +144,10 @@ def test_relu_leaves_a_convolution_in_its_memory_order(ps):
     y = ps.relu(ps.convolution(x, w, bias=ps.variable(real(3))))
     assert y.permute(0, 3, 1, 2).is_contiguous()
     assert_close(y, tf.nn.relu(tf.nn.conv2d(x, w, 1, "VALID") + real(3)))
+
+
+@pytest.mark.parametrize("target", ["paddle"])
+def test_a_reduction_runs_under_to_static(ps):
+    reduce_max = ps.reduce_max
+    traced = ps.xp.jit.to_static(lambda x: reduce_max(x, 1))
+    assert_close(traced(ps.from_array(real(2, 3))), real(2, 3).max(1))

@@ -29,7 +29,8 @@ def as_dtype(type_value: DTypeLike) -> DType:
 
 def name_of_dtype(dtype: DTypeLike) -> str:
     found = as_dtype(dtype)
-    return "string" if found is string else dtype_name(found)
+    # Paddle's to_static cannot trace `found is string`.
+    return "string" if isinstance(found, np.dtype) else dtype_name(found)
 
 
 def numpy_dtype(dtype: DTypeLike) -> type:
