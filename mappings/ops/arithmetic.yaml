@@ -14,21 +14,33 @@ tf.math.subtract:
   aliases: [tf.subtract, tf.compat.v1.sub]
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
-  native: x - y
+  native:
+    - when: is_narrow(x) or is_narrow(y)
+      paddle: ps.binary_ops.subtract(x, y)
+    - both: x - y
   support: binary_ops.subtract
   samples:
     - tf.subtract(real(2, 3), real(3))
     - tf.subtract(2, whole(2, 3)), tf.subtract(real(2, 3), [1, 2, 3]), tf.subtract(1, 2)
+    - |
+      x = tf.constant([1, 100], tf.int8)
+      tf.math.subtract(x, [257, 130]), tf.math.subtract(3, x), x - x, x ** 2
 
 tf.math.multiply:
   aliases: [tf.multiply, tf.compat.v1.mul]
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
-  native: x * y
+  native:
+    - when: is_narrow(x) or is_narrow(y)
+      paddle: ps.binary_ops.multiply(x, y)
+    - both: x * y
   support: binary_ops.multiply
   samples:
     - tf.multiply(real(2, 3), real(3))
     - tf.multiply(2, whole(2, 3)), tf.multiply(real(2, 3), [1, 2, 3]), tf.multiply(1, 2)
+    - |
+      x = tf.constant([1, 100], tf.int8)
+      tf.math.multiply(x, [257, 130]), tf.math.multiply(3, x), x * x, x ** 2
 
 tf.math.divide:
   aliases: [tf.divide, tf.math.truediv, tf.truediv, tf.realdiv]
@@ -72,11 +84,17 @@ tf.math.floormod:
   aliases: [tf.math.mod, tf.compat.v1.floormod, tf.compat.v1.mod]
   signature: "x: operand, y: operand, name=None"
   returns: like(x)
-  native: x % y
+  native:
+    - when: is_narrow(x) or is_narrow(y)
+      paddle: ps.binary_ops.floormod(x, y)
+    - both: x % y
   support: binary_ops.floormod
   samples:
     - tf.math.mod(whole(2, 3), -3), tf.math.mod(real(2, 3), 0.7)
     - tf.math.mod(real(2, 3), positive(3))
+    - |
+      x = tf.constant([1, 100], tf.int8)
+      tf.math.floormod(x, [257, 130]), tf.math.floormod(3, x), x % x, x ** 2
 
 tf.truncatediv:
   signature: "x: tensor, y: tensor, name=None"
@@ -166,9 +184,13 @@ tf.math.sign:
   aliases: [tf.sign]
   signature: "x: tensor, name=None"
   returns: like(x)
-  native: xp.sign(x)
+  native:
+    - when: not may_be_complex(x)
+      both: xp.sign(x)
+  support: elementwise.sign
   samples:
     - tf.sign(given([-2, 0, 3], "float32")), tf.sign(whole(2, 3))
+    - tf.sign(tf.complex(real(3), real(3))), tf.sign([1 + 1j, 0j])
 
 tf.math.floor:
   aliases: [tf.floor]

@@ -30,6 +30,7 @@ from porter.analysis.kinds import (
     Unknown,
     Value,
     has,
+    is_all,
     is_scalar,
     one,
     only,
@@ -90,6 +91,8 @@ def _plain(frame: Frame, site: ast.AST, op: ast.operator, left: Kind, right: Kin
         return UNKNOWN
     if has(pair, Array):
         return one(Array(_array_dtype(op, left, right), all(map(is_scalar, pair))))
+    if isinstance(op, ast.Add) and is_all(pair, Shape, Tuple) and any(s.of_tensor for s in only(pair, Shape)):
+        return one(Shape(of_tensor=True))
     if has(pair, *_SEQUENCES):
         sequences = frozenset(k for k in pair if isinstance(k, _SEQUENCES))
         extra = FOREIGN if has(pair, Foreign) and isinstance(op, ast.Add) else NOTHING

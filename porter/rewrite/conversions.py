@@ -26,6 +26,7 @@ from porter.analysis.kinds import (
 from porter.rewrite.code import call, is_simple
 from porter.rewrite.context import Rewrite
 
+NARROW = ("int8", "uint8", "int16")
 _KERAS_SETTINGS: dict[str, str | float] = {"floatx": "float32", "epsilon": 1e-7}
 
 
@@ -109,7 +110,8 @@ def as_tensor(rewrite: Rewrite, node: ast.expr, dtype: str | ast.expr | None = N
     elif is_number(leaves, ("int", "float", "bool")) and (
         dtype or own and not (own == "int32" and _may_exceed_int32(node))
     ):
-        native = not _has_iterator(value)
+        # TensorFlow wraps an int that a narrow dtype cannot hold, and torch refuses it.
+        native = not _has_iterator(value) and not (dtype in NARROW and not _fits_int8(node))
         dtype = dtype or own
         dtype = None if dtype == own and own in ("float32", "bool") and native else dtype
     else:
@@ -118,6 +120,18 @@ def as_tensor(rewrite: Rewrite, node: ast.expr, dtype: str | ast.expr | None = N
     if native:
         return call(rewrite.per_target("torch.tensor", "paddle.to_tensor"), node, dtype=code)
     return rewrite.ps("tensors.tensor", node, *([code] if code else []))
+
+
+def _fits_int8(node: ast.expr) -> bool:
+    parts = list(ast.walk(node))
+    numbers = [part.value for part in parts if isinstance(part, ast.Constant)]
+    written = all(isinstance(part, (ast.Constant, ast.List, ast.Tuple, ast.Load)) for part in parts)
+    return written and all(number < 128 for number in numbers)  # type: ignore[operator]
+
+
+def is_narrow(rewrite: Rewrite, node: ast.AST) -> bool:
+    """Whether a value may have an integer dtype on which Paddle lacks most arithmetic."""
+    return any(tensor.dtype in NARROW for tensor in only(rewrite.value(node), Tensor))
 
 
 def _may_exceed_int32(node: ast.expr) -> bool:

@@ -24,7 +24,7 @@ from porter.analysis.kinds import (
 )
 from porter.rewrite.code import NotLiteral, is_source, literal
 from porter.rewrite.context import Rewrite
-from porter.rewrite.conversions import is_tensor, may_be_sparse
+from porter.rewrite.conversions import is_narrow, is_tensor, may_be_sparse
 from porter.rewrite.recording import Recording
 from porter.rewrite.rules.views import outlives_update
 from porter.rewrite.selections import may_be_empty
@@ -34,6 +34,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     **{ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
     **{ast.In: lambda a, b: a in b, ast.NotIn: lambda a, b: a not in b},
 }
+_COMPLEX_SOURCES = r"complex|[fs]ft|\beig(vals)?\b|[\d.]j\b"
 
 
 class Guard:
@@ -101,6 +102,11 @@ class Guard:
             return self._has_dtype(test.removeprefix("is_"), argument, role)
         if test == "is_constant":
             return all(is_constant(self.rewrite, item) for item in _items(argument)) or NotLiteral
+        if test == "is_narrow":
+            return is_narrow(self.rewrite, argument)
+        if test == "may_be_complex":
+            is_real = True in (self._has_dtype(family, argument, role) for family in ("float", "int"))
+            return not is_real and self.rewrite.facts.mentions(_COMPLEX_SOURCES)
         if test == "is_array":
             return is_all(value, Array) and not value & NONE or NotLiteral
         if test == "is_first_order":

@@ -18,9 +18,10 @@ TARGETS = ("torch", "paddle")
 ROLES = {"tensor", "operand", "tensors", "free", "index", "ints", "shape", "number", "dtype", "ignored", ""}
 MODULES = {"xp", "F", "nn", "np", "math", "ps"}
 TESTS = {
-    *("is_float", "is_int", "is_float32", "is_int32", "is_int64", "is_bool", "is_tensor", "is_variable"),
-    *("is_first_order", "outlives_update", "may_be_empty", "is_uint8", "is_array"),
-    *("is_number", "is_index", "is_sequence", "is_literal", "is_dense", "is_constant", "needs_rows", "len"),
+    *("is_float", "is_float32", "is_int", "is_int32", "is_int64", "is_uint8", "is_narrow", "is_bool"),
+    *("is_tensor", "is_variable", "is_array", "is_number", "is_index", "is_sequence", "is_literal", "len"),
+    *("is_dense", "is_constant", "is_first_order", "needs_rows", "outlives_update"),
+    *("may_be_empty", "may_be_complex"),
 }
 TENSOR_DTYPES = {
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),

@@ -24,6 +24,37 @@ x = T.constant([1.0, 2.0])
 show(e(x), log(x), nn.softmax(x), la.norm(x), tm.sqrt(x), M.square(x), other.abs(-x), tensorflow.nn.relu(x))
 print(os.sep)
 """,
+    "static_values": """
+w = tf.Variable(3.0)
+print(tf.get_static_value(w), tf.get_static_value([1, 2]), tf.get_static_value(None))
+show(tf.get_static_value(w * 2), tf.get_static_value(tf.constant([1, 2]), partial=True))
+""",
+    "sums_of_shapes": """
+a, b = tf.ones([2, 3]), tf.ones([4])
+print((a.shape + b.shape).as_list(), (a.shape[:1] + (5,)).rank, (b.shape + a.shape + b.shape[1:]).as_list())
+show(tf.zeros(b.shape + a.shape[:1]), tf.reshape(a, (1,) + a.shape))
+""",
+    "custom_gradient_of_one_input_at_a_time": """
+@tf.custom_gradient
+def product(x, y):
+    return x * tf.cast(y, x.dtype), lambda up: (up * 2, tf.cast(tf.reduce_sum(up * x), y.dtype))
+x, y = tf.constant([2.0, 5.0]), tf.constant(3.0, tf.float64)
+with tf.GradientTape(persistent=True) as tape:
+    tape.watch([x, y])
+    z = product(x, y)
+show(tape.gradient(z, x), tape.gradient(z, y), *tape.gradient(z, [x, y]))
+""",
+    "minimize_with_loss_scaling": """
+w = tf.Variable([1.0, 2.0])
+optimizer = tf.keras.mixed_precision.LossScaleOptimizer(tf.keras.optimizers.SGD(0.25))
+optimizer.minimize(lambda: w**2, var_list=[w])
+with tf.GradientTape() as tape:
+    loss = tf.reduce_sum(w**3)
+optimizer.minimize(loss, [w], tape=tape)
+optimizer.minimize(lambda: w * 1e36, [w])  # the scaled gradient overflows, so the step is skipped
+show(w)
+print(float(optimizer.loss_scale))
+""",
     "star_import": """
 from tensorflow.math import *
 x = tf.constant([1.0, -2.0])

@@ -1,5 +1,7 @@
 """TensorFlow 1's names for the bookkeeping that the reference shares with ports."""
 
+from typing import Any
+
 from porter.support.plain import flags, logs, ordering
 from porter.support.plain.graph import (
     gradients,
@@ -20,9 +22,11 @@ from porter.support.plain.graph import (
     summaries,
     variables,
 )
+from porter.support.plain.graph.state import is_building
 from porter.support.plain.modules import NameScope
 from porter.support.plain.summary_writer import FileWriter
 
+from ..core import Tensor, Variable
 from ..registry import api
 
 api("tf.executing_eagerly")(ordering.executing_eagerly)
@@ -48,7 +52,6 @@ api("tf.compat.v1.get_default_session", defer=False)(ops.get_default_session)
 api("tf.tuple")(ordering.synchronized)
 api("tf.name_scope")(NameScope)
 api("tf.compat.v1.name_scope", defer=False)(ops.name_scope_v1)
-api("tf.compat.v1.get_static_value", defer=False)(ops.constant_value)
 api("tf.python.ops.with_dependencies", defer=False)(ops.with_dependencies)
 api("tf.compat.v1.Session")(sessions.Session)
 api("tf.compat.v1.InteractiveSession")(sessions.InteractiveSession)
@@ -172,3 +175,10 @@ api("tf.compat.v1.logging.debug", defer=False)(logs.log_debug)
 api("tf.compat.v1.logging.info", defer=False)(logs.log_info)
 api("tf.compat.v1.logging.error", defer=False)(logs.log_error)
 api("tf.compat.v1.logging.fatal", defer=False)(logs.log_fatal)
+
+
+@api("tf.compat.v1.get_static_value", defer=False)
+def get_static_value(tensor: Any, partial: bool = False) -> Any:
+    if is_building():
+        return ops.constant_value(tensor, partial)
+    return None if isinstance(tensor, Variable) else tensor.numpy() if isinstance(tensor, Tensor) else tensor

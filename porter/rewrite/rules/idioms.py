@@ -50,6 +50,14 @@ def size_as_number(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
 
 
 @rule(ast.Call)
+def eager_static_value(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
+    if not (given := _bound(rewrite, node, "tf.compat.v1.get_static_value")):
+        return None
+    rewrite.converted += 1
+    return rewrite.ps("creation.static_value", given["tensor"])
+
+
+@rule(ast.Call)
 def reduced_cross_entropy(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     """Paddle's own stops at a loss of 64, so this is for torch alone."""
     row = rewrite.facts.row(node)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import functools
+import itertools
 from typing import Any
 
-from porter.analysis.dtypes import shared_dtypes
+from porter.analysis.dtypes import is_floating, natural_dtypes, shared_dtypes
 from porter.analysis.kinds import (
     NONE,
     Array,
@@ -70,10 +71,15 @@ def _operands(
     values = rewrite.value(left), rewrite.value(right)
     if rewrite.facts.dialect.graph or is_all(values[0], Python) and Python("str") in values[0]:
         return left, right
-    if isinstance(op, ast.Div) and any(map(_has_real_tensor, values)):
-        dtypes = shared_dtypes(rewrite.facts.heap, values)
-        if any("int" in dtype for dtype in dtypes) and not any(Python("float") in value for value in values):
-            return None
+    if (
+        isinstance(op, ast.Div)
+        and any(map(_has_real_tensor, values))
+        and _may_divide_integers(rewrite, left, right)
+    ):
+        return None
+    narrow = conversions.is_narrow(rewrite, left) or conversions.is_narrow(rewrite, right)
+    if narrow and rewrite.target == "paddle" and isinstance(op, (ast.Sub, ast.Mult, ast.Mod, ast.Pow)):
+        return None
     mixed = any(has(value, Tensor) for value in values) and not all(is_all(value, Tensor) for value in values)
     if mixed and isinstance(op, ast.FloorDiv) and rewrite.target == "paddle":
         return None  # beside a number, Paddle gives a tensor of rank 0 one axis
@@ -92,8 +98,43 @@ def _operands(
     return None
 
 
+def _may_divide_integers(rewrite: Rewrite, left: ast.expr, right: ast.expr) -> bool:
+    """TensorFlow's quotient of integers is float64, and the targets' is float32."""
+    heap, values = rewrite.facts.heap, (rewrite.value(left), rewrite.value(right))
+    if any(all(map(is_floating, natural_dtypes(heap, value) or {""})) for value in values):
+        return False  # integers beside floats are an error, or are converted
+    if all(map(is_floating, shared_dtypes(heap, values) or {""})):
+        return False
+    return not any(_meets_a_float(rewrite, side) for side in (left, right))
+
+
+def _meets_a_float(rewrite: Rewrite, name: ast.expr) -> bool:
+    """Whether the same arithmetic puts this tensor beside a Python float, as in `0.5 * x * erf(x / c)`."""
+    if not isinstance(name, ast.Name) or not conversions.is_tensor(rewrite, name):
+        return False
+    pending = list(itertools.takewhile(_is_unconditional, rewrite.facts.ancestors(name)))[-1:]
+    while pending:
+        node = pending.pop()
+        match node:
+            case ast.BinOp(ast.Name(name.id), _, ast.Constant(float())) | ast.BinOp(
+                ast.Constant(float()), _, ast.Name(name.id)
+            ):
+                return True
+        pending += filter(_is_unconditional, ast.iter_child_nodes(node))
+    return False
+
+
+def _is_unconditional(node: ast.AST) -> bool:
+    return isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Call))
+
+
 def _through_support(rewrite: Rewrite, left: ast.expr, op: ast.AST, right: ast.expr) -> ast.expr:
-    if isinstance(op, ast.Div) and any(conversions.is_tensor(rewrite, side) for side in (left, right)):
+    real = not any(conversions.is_node(rewrite, side) for side in (left, right))
+    if (
+        isinstance(op, ast.Div)
+        and real
+        and any(conversions.is_tensor(rewrite, side) for side in (left, right))
+    ):
         return rewrite.ps("operators.divide", left, right)
     return rewrite.ps("operators.binary", left, ast.Constant(_SYMBOLS[type(op)]), right)
 

@@ -6,7 +6,13 @@ import operator
 
 from .kinds import TensorLike
 from .native import Tensor, xp
+from .operators import binary
 from .tensors import tensor, tensors
+
+
+def _arithmetic(x: TensorLike, symbol: str, y: TensorLike) -> Tensor:
+    x, y = tensors(x, y)
+    return binary(x, symbol, y)
 
 
 def add(x: TensorLike, y: TensorLike) -> Tensor:
@@ -14,15 +20,15 @@ def add(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def subtract(x: TensorLike, y: TensorLike) -> Tensor:
-    return operator.sub(*tensors(x, y))
+    return _arithmetic(x, "-", y)
 
 
 def multiply(x: TensorLike, y: TensorLike) -> Tensor:
-    return operator.mul(*tensors(x, y))
+    return _arithmetic(x, "*", y)
 
 
 def floormod(x: TensorLike, y: TensorLike) -> Tensor:
-    return operator.mod(*tensors(x, y))
+    return _arithmetic(x, "%", y)
 
 
 def equal(x: TensorLike, y: TensorLike) -> Tensor:

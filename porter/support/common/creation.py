@@ -41,6 +41,13 @@ def constant_v1(value: TensorLike, dtype: DTypeLike = None, shape: IntsLike = No
     return constant(found, shape=shape)
 
 
+def static_value(tensor: Any) -> Any:
+    """`tf.get_static_value` without a graph, where every tensor is known and no variable is."""
+    if is_variable(tensor):
+        return None
+    return to_numpy(tensor) if isinstance(tensor, (xp.Tensor, StringTensor)) else tensor
+
+
 def identity(input: TensorLike) -> Tensor:
     if isinstance(input, xp.Tensor):
         return input.clone()

@@ -58,6 +58,12 @@ def power(x: TensorLike, y: TensorLike) -> Tensor:
     return xp.where(positive, fill_where(~positive, 1, x) ** y, x ** y.detach())
 
 
+def sign(x: TensorLike) -> Tensor:
+    """The gradient is zero, also for complex numbers."""
+    x = tensor(x)
+    return xp.sgn(x.detach()) + x * 0 if is_complex(x.dtype) else xp.sign(x)
+
+
 def div(x: TensorLike, y: TensorLike) -> Tensor:
     """TensorFlow 1's division, which rounds integers down."""
     x, y = tensors(x, y)

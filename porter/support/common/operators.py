@@ -13,6 +13,7 @@ from .native import TARGET, Tensor, convert, xp
 from .tensors import ints, tensor, tensors
 
 _NARROW = (xp.int8, xp.int16, xp.uint8)  # Paddle lacks some arithmetic on these
+_WIDENED = ("+", "-", "*", "%", "**")
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -36,11 +37,17 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 
 def divide(x: TensorLike, y: TensorLike) -> Tensor:
     """True division. Integers of 32 bits and more give float64."""
+    if hasattr(x, "with_values"):  # a sparse tensor has operators of its own
+        return x / y
     x, y = tensors(x, y)
     if is_integer(x.dtype):
         wide = xp.float64 if x.element_size() >= 4 else xp.float32
         x, y = convert(x, wide), convert(y, wide)
     return x / y
+
+
+def _is_narrow(x: Any, y: Any) -> bool:
+    return not isinstance(x, str) and (x if isinstance(x, xp.Tensor) else y).dtype in _NARROW
 
 
 def binary(x: Any, symbol: str, y: Any) -> Any:
@@ -55,7 +62,7 @@ def binary(x: Any, symbol: str, y: Any) -> Any:
             x, y = tensors(x, y)
         if symbol == "%" and SPELLINGS and not isinstance(x, str):
             return xp.remainder(*tensors(x, y))
-        if TARGET == "paddle" and symbol in "+-*" and getattr(x, "dtype", None) in _NARROW:
+        if TARGET == "paddle" and symbol in _WIDENED and _is_narrow(x, y):
             x, y = tensors(x, y)
             return convert(_OPERATORS[symbol](convert(x, xp.int32), convert(y, xp.int32)), x.dtype)
     return _OPERATORS[symbol](x, y)

@@ -204,8 +204,25 @@ class _CustomGradient(paddle.autograd.PyLayer):
         )
 
 
+def _joined(inputs: list[Tensor], backward: Callable[..., Any]) -> tuple[list[Tensor], Callable[..., Any]]:
+    """One input in place of several: paddle.grad fails on a custom gradient of which it needs only some."""
+    dtype = paddle.float64 if any(item.dtype == paddle.float64 for item in inputs) else paddle.float32
+    shapes = [item.shape for item in inputs]
+
+    def join(parts: Iterable[Tensor]) -> Tensor:
+        return paddle.concat([part.astype(dtype).reshape([-1]) for part in parts])
+
+    def joined_backward(*upstream: Tensor) -> list[Tensor]:
+        pairs = zip(backward(*upstream), shapes)
+        return [join(paddle.zeros(shape) if found is None else found for found, shape in pairs)]
+
+    return [join(inputs)], joined_backward
+
+
 def with_backward(outputs: list[Tensor], inputs: list[Tensor], backward: Callable[..., Any]) -> list[Tensor]:
     """Copies of `outputs`, whose gradient for `inputs` is what `backward` returns."""
+    if len(inputs) > 1 and not any(item.is_complex() for item in inputs):
+        inputs, backward = _joined(inputs, backward)
     # Passed as a list, the outputs would count as inputs.
     made = _CustomGradient.apply(backward, lambda: outputs, *inputs)
     return [made] if isinstance(made, paddle.Tensor) else list(made)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from .. import nest
 from .host import Tensor, Variable
 from .settings import is_keras3
 
@@ -71,5 +72,16 @@ class LossScaleLogic:
     def apply(self, grads: Sequence[Tensor], trainable_variables: Sequence[Variable]) -> None:
         self.apply_gradients(zip(grads, trainable_variables))
 
-    def minimize(self, *args: Any, **kwargs: Any) -> None:
-        raise NotImplementedError("minimize with loss scaling is not ported: use apply_gradients")
+    def compute_gradients(self, loss: Any, var_list: Any, tape: Any = None) -> list[tuple[Tensor, Variable]]:
+        if callable(loss):
+            pairs = self.inner_optimizer.compute_gradients(lambda: self.scale_loss(loss()), var_list, tape)
+            grads, variables = zip(*pairs)
+        elif tape is None:
+            raise ValueError("a loss that is a tensor needs the tape that recorded it")
+        else:
+            variables = tuple(nest.flatten(var_list() if callable(var_list) else var_list))
+            grads = tape.gradient(loss, variables, self.scale_loss(loss**0))
+        return list(zip(self.get_unscaled_gradients(grads), variables))
+
+    def minimize(self, loss: Any, var_list: Any, tape: Any = None) -> None:
+        self.apply_gradients(self.compute_gradients(loss, var_list, tape))
