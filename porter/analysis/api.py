@@ -322,6 +322,10 @@ def _cast(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Argum
     return made | {replace(t, dtype=d) for t in same if t.variable and not t.node for d in dtypes}
 
 
+def _floatx(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    return one(Python("str", "" if frame.facts.mentions("set_floatx") else "float32"))
+
+
 def _get_value(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
     value = given.get("x", UNKNOWN)
     if not is_all(value, Tensor):
@@ -399,6 +403,7 @@ _SPECIAL = {
     "tf.shape": _shape,
     "tf.cast": _cast,
     "tf.TensorSpec": _tensor_spec,
+    "tf.keras.backend.floatx": _floatx,
     "tf.keras.backend.get_value": _get_value,
     "tf.while_loop": _while_loop,
 }

@@ -77,8 +77,12 @@ def _precision(dtypes: set[str]) -> int:
     return 2 if exact_dtype(dtypes) else 1
 
 
+def is_floating(dtype: str) -> bool:
+    return "float" in dtype or "complex" in dtype
+
+
 def as_floating(dtypes: set[str]) -> set[str]:
-    return {dtype if "float" in dtype or "complex" in dtype else "float" for dtype in dtypes}
+    return {dtype if is_floating(dtype) else "float" for dtype in dtypes}
 
 
 def exact_dtype(dtypes: set[str]) -> str | None:

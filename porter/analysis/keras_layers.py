@@ -11,6 +11,7 @@ from porter.analysis.kinds import (
     BOOL,
     NONE,
     NOTHING,
+    UNKNOWN,
     Function,
     Instance,
     Kind,
@@ -38,6 +39,7 @@ _KEEP_FLOATS = (
 )
 _WEIGHTS = {"kernel", "recurrent_kernel", "embeddings", "moving_mean", "moving_variance"}
 _OPTIONAL_WEIGHTS = {"bias", "gamma", "beta"}
+WEIGHT_NAMES = _WEIGHTS | _OPTIONAL_WEIGHTS
 _OF_OPTIMIZERS = ("learning_rate", "lr", "iterations")
 _SCHEDULES = r"schedules|LearningRateSchedule\b|Decay\b"  # an older optimizer's `lr` is then the schedule
 _NOT_LAYERS = {"Input", "InputLayer", "Variable", "TensorSpec", "TensorArray"}
@@ -132,11 +134,11 @@ def training_state(frame: Frame, site: ast.AST, definition: Definition, name: st
 def weight(frame: Frame, site: ast.AST, definition: Definition, name: str) -> Value:
     """A weight that a built-in layer holds under its usual name, unless the program uses that name too."""
     facts = frame.facts
-    if facts.dialect.graph:  # there it is a plain parameter among nodes, which no kind describes
-        return NOTHING
-    if name not in _WEIGHTS | _OPTIONAL_WEIGHTS or not definition.inherits("BuiltinLayer", "SomeLayer"):
+    if name not in WEIGHT_NAMES or not definition.inherits("BuiltinLayer", "SomeLayer"):
         return NOTHING
     if name in facts.methods or any(name in module.assigned_attributes for module in facts.modules.values()):
         return NOTHING
-    made = Tensor(weight_dtype(frame), variable=True, frozen=True, node=facts.dialect.graph)
+    if facts.dialect.graph:
+        return UNKNOWN | one(Tensor(variable=True, frozen=True, node=True, weight=True))
+    made = Tensor(weight_dtype(frame), variable=True, frozen=True)
     return one(made) | (NONE if name in _OPTIONAL_WEIGHTS else NOTHING)

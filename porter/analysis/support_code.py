@@ -98,7 +98,9 @@ class Reading:
         if name == "Node" or (found and found.inherits("Node")):
             return self.tensor(nest=True, node=True)
         if name == "Variable":
-            return one(Tensor(variable=True, frozen=True, node=self.frame.facts.dialect.graph))
+            graph = self.frame.facts.dialect.graph
+            weight = graph and self.module is not None and ".keras." in self.module.name
+            return one(Tensor(variable=True, frozen=True, node=graph, weight=weight))
         return one(SupportObject(found)) if found and isinstance(found.node, ast.ClassDef) else UNKNOWN
 
     def _instance(self, kind: Kind) -> Value:

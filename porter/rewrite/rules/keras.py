@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis.classes import forward_name
-from porter.analysis.kinds import Foreign, Instance, Python, has, only
+from porter.analysis.classes import forward_name, support_base
+from porter.analysis.kinds import Foreign, Instance, Python, SupportObject, Unknown, has, only
+from porter.rewrite.code import argument
 from porter.rewrite.context import Rewrite
 from porter.rewrite.program import Program
 from porter.rewrite.rules import Turn, rule
@@ -73,3 +74,27 @@ def changed_while_fitting(rewrite: Rewrite, node: ast.Attribute) -> None:
             f"fit kept the value that `{node.attr}` had when it traced the model; the port sees each new one"
         )
         rewrite.todo(node, "tf.keras.Model.fit", f"{message}. {_CURE}")
+
+
+@rule(ast.Call, turn=Turn.AROUND)
+def distributed_in_a_graph(rewrite: Rewrite, node: ast.Call) -> None:
+    """In a graph, Keras 2's choice between steps and one large batch goes by a static shape."""
+    facts, row = rewrite.facts, rewrite.facts.row(node)
+    if row is None or row.name != "tf.keras.layers.TimeDistributed" or facts.dialect.keras3:
+        return
+    layers = rewrite.value(argument(node, 0, "layer") or node)
+    bases = (support_base(facts, layer.scope) for layer in only(layers, Instance))
+    stateful = facts.mentions(r"stateful\s*=\s*True") and any(
+        layer.definition.inherits("RNN", "BuiltinRNN") for layer in only(layers, SupportObject)
+    )
+    if not (stateful or has(layers, Unknown) or any(base and base.name == "Layer" for base in bases)):
+        return
+    graphs = r"\.(fit|evaluate|predict|(train|test)_on_batch)\w*\(|input_signature|reduce_retracing"
+    if facts.dialect.graph or facts.mentions(graphs):
+        message = (
+            "in a graph, Keras runs this layer one step at a time if the batch size is fixed, and otherwise "
+            "on all steps at once; the port does the latter inside fit, evaluate, predict and sessions, and "
+            "the former elsewhere. They differ on masked steps, and if samples affect each other"
+        )
+        mark = rewrite.todo if stateful or facts.mentions("mask_zero|Masking|mask ?=") else rewrite.note
+        mark(node, row.name, message)

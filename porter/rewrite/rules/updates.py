@@ -97,10 +97,8 @@ def _is_indifferent_to_no_grad(rewrite: Rewrite, node: ast.AST) -> bool:
         return node not in rewrite.facts.callees
     tapes = only(rewrite.value(getattr(node.func, "value", node)), Tape)
     if tapes:
-        # torch differentiates the sum of a target that is no scalar, and has to record that sum.
-        targets = only(rewrite.value(argument(node, 0, "target") or node), Tensor)
-        if rewrite.target == "torch" and not all(target.scalar for target in targets):
-            return False
+        if not isinstance(argument(node, 0, "target"), (ast.Name, ast.Attribute)):
+            return False  # the target is computed here, which must be recorded
         return all(rewrite.program.tapes[tape.site].dropped for tape in tapes)
     return node not in rewrite.facts.callees and not has(rewrite.value(node.func), Unknown)
 

@@ -4,12 +4,26 @@ from __future__ import annotations
 
 import ast
 
-from porter.analysis.kinds import Foreign, Op, Tensor, has, is_all, only
+from porter.analysis.keras_layers import WEIGHT_NAMES
+from porter.analysis.kinds import NONE, Container, Foreign, Op, Tensor, Unknown, has, is_all, only
 from porter.rewrite.code import method
 from porter.rewrite.context import Rewrite
+from porter.rewrite.program import Program
 from porter.rewrite.rules import Turn, rule
 
-_ITERATORS = ("list", "tuple", "zip", "enumerate", "iter", "reversed", "sorted", "map", "filter")
+_ITERATORS = (
+    "list",
+    "tuple",
+    "zip",
+    "enumerate",
+    "iter",
+    "reversed",
+    "sorted",
+    "map",
+    "filter",
+    "min",
+    "max",
+)
 _UPDATES = ("assign", "scatter_", "apply", "minimize", "fit", "train_on", "set_", "load_", "restore")
 _CONSUMERS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Attribute, ast.Expr, ast.FormattedValue)
 
@@ -32,18 +46,56 @@ def clone_kept_view(rewrite: Rewrite, node: ast.expr) -> None:
         rewrite.wrap_in(node, "tensors.snapshot")
 
 
-@rule(ast.Name, ast.Attribute, ast.Subscript, ast.Call, turn=Turn.AROUND)
+@rule(ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.IfExp, ast.BoolOp, turn=Turn.AROUND)
 def clone_iterated_variable(rewrite: Rewrite, node: ast.expr) -> None:
     """Looping over a variable, or unpacking it, gives views of its rows."""
-    parent = rewrite.parent(node)
-    if isinstance(parent, ast.Assign):
-        iterated = parent.value is node and all(isinstance(t, (ast.Tuple, ast.List)) for t in parent.targets)
-    elif isinstance(parent, ast.Call):
-        iterated = node in parent.args and getattr(parent.func, "id", "") in _ITERATORS
-    else:
-        iterated = isinstance(parent, ast.Starred) or getattr(parent, "iter", None) is node
-    if iterated and all(isinstance(k, Tensor) and k.variable and not k.node for k in rewrite.value(node)):
+    if not _is_iterated(rewrite, node) or not _may_be_variable(rewrite, node):
+        return
+    if all(isinstance(k, Tensor) and not (k.node or k.nest) for k in rewrite.value(node) - NONE):
         rewrite.wrap(node, lambda inner: method(inner, "clone"))
+    else:
+        rewrite.wrap_in(node, "tensors.value_of")
+
+
+def _may_be_variable(rewrite: Rewrite, node: ast.AST) -> bool:
+    kinds = rewrite.value(node)
+    if has(kinds, Unknown) and isinstance(node, ast.Attribute) and not rewrite.facts.dialect.graph:
+        return node.attr in rewrite.program.cached(_names_of_variables)
+    return any(t.variable and not (t.node or t.scalar) for t in only(kinds, Tensor))
+
+
+def _names_of_variables(program: Program) -> set[str]:
+    """The attributes and keywords under which the program, or a Keras layer, keeps a variable."""
+    found = {"alpha", *WEIGHT_NAMES} if program.uses("keras.layers") else set()
+    for node in program.nodes():
+        match node:
+            case ast.keyword(str(name), value) | (ast.Attribute(_, name, ast.Store()) as value):
+                if any(tensor.variable for tensor in only(program.facts.value(value), Tensor)):
+                    found.add(name)
+    return found
+
+
+def _is_iterated(rewrite: Rewrite, node: ast.expr) -> bool:
+    match parent := rewrite.parent(node):
+        case ast.Assign(targets, value):
+            return value is node and all(isinstance(target, (ast.Tuple, ast.List)) for target in targets)
+        case ast.Call(ast.Name(name), given):
+            return node in given and name in _ITERATORS and (len(given) == 1 or name not in ("min", "max"))
+        case ast.Call(ast.Attribute(holder, "extend"), given):
+            return node in given and has(rewrite.value(holder), Container)
+    return isinstance(parent, (ast.Starred, ast.YieldFrom)) or getattr(parent, "iter", None) is node
+
+
+@rule(ast.Tuple, ast.List, turn=Turn.AROUND)
+def variable_in_pattern(rewrite: Rewrite, node: ast.Tuple | ast.List) -> None:
+    """Where a variable is unpacked by a loop's target or an inner pattern, no expression can copy it."""
+    if not isinstance(node.ctx, ast.Store) or not _may_be_variable(rewrite, node):
+        return
+    parent = rewrite.parent(node)
+    if not (isinstance(parent, ast.Assign) and _is_iterated(rewrite, parent.value)):
+        message = "if this unpacks a variable, the parts follow its later updates; unpack a `.clone()` of it"
+        mark = rewrite.todo if is_all(rewrite.value(node), Tensor) else rewrite.note
+        mark(node, "tf.Variable", message)
 
 
 def outlives_update(rewrite: Rewrite, subject: ast.expr) -> bool:

@@ -115,3 +115,8 @@ def detach(value: Any) -> Any:
 def snapshot(value: Any) -> Any:
     """Copy every tensor in `value`, so that a later update of a variable does not show in it."""
     return replace_leaves(lambda x: x.clone() if isinstance(x, xp.Tensor) else x, value)
+
+
+def value_of(value: Any) -> Any:
+    """A variable's present value, whose rows no later update changes. Anything else stays as it is."""
+    return value.clone() if is_variable(value) else value

@@ -9,7 +9,7 @@ from porter.support.plain.keras.layers.wrappers import BidirectionalSpec, TimeDi
 from ...core import Tensor
 from ...core import primitives as P
 from ...registry import api
-from .base import BuiltinLayer, flip
+from .base import BuiltinLayer, flags, flip
 
 
 @api("tf.keras.layers.Wrapper")
@@ -29,6 +29,9 @@ class TimeDistributed(TimeDistributedSpec, Wrapper):
 
     def _stack(self, steps: list[Tensor]) -> Tensor:
         return P.stack(steps, 1)
+
+    def _choose(self, mask: Any, new: Tensor, old: Tensor | None) -> Tensor:
+        return P.where(flags(mask, new.ndim), new, 0 if old is None else old)
 
 
 @api("tf.keras.layers.Bidirectional")

@@ -19,7 +19,9 @@ _SEVERAL_RESULTS = re.compile(
     r"(tensor_)?split|chunk|unbind|unstack|topk|meshgrid|broadcast_tensors|(var|std)_mean|svd|qr|eigh?|slogdet"
 )
 # These have no tensor to give, so that they are made at once unless a node is among their arguments.
-_CONVERSIONS = frozenset({"binary", "augmented", "getitem", "ints", "int_list", "detach", "snapshot"})
+_CONVERSIONS = frozenset(
+    {"binary", "augmented", "getitem", "ints", "int_list", "detach", "snapshot", "value_of"}
+)
 _TENSORS = re.compile(r"Tensor(?!Shape|Spec|Function)|Variable|TopK|Unique|Qr|Lu|LogDeterminant|ListDiff")
 _NATIVE_SETTINGS = re.compile(r"(is|set|get|use|enable|disable)_\w+|\w*seed|\w+_count|no_grad|[fi]info")
 _NATIVE_PREDICATES = frozenset({"is_nan", "is_inf", "is_finite"})
@@ -64,7 +66,7 @@ def _on_nodes(name: str, function: Callable[..., Any], args: Any, kwargs: Any) -
         return apply_operator(*args)
     if name == "getitem" and isinstance(first, (Node, list, tuple, dict)):
         return first[args[1]]
-    if name in ("to_numpy", "name_of", "is_trainable", "is_variable"):
+    if name in ("to_numpy", "name_of", "is_trainable", "is_variable", "value_of"):
         return function(*args)
     if name == "tensor" and isinstance(first, Node) and len(args) == 1 and not kwargs:
         return first

@@ -27,6 +27,10 @@ class TimeDistributed(TimeDistributedSpec, Wrapper):
     def _stack(self, steps: list[Tensor]) -> Tensor:
         return xp.stack(steps, 1)
 
+    def _choose(self, mask: Tensor, new: Tensor, old: Tensor | None) -> Tensor:
+        mask = mask.reshape([*mask.shape, *[1] * (new.ndim - mask.ndim)])
+        return xp.where(mask, new, xp.zeros_like(new) if old is None else old)
+
 
 class Bidirectional(BidirectionalSpec, BuiltinLayer):
     def forward(

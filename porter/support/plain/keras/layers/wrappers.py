@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ... import nest
+from ...graph.state import LOCAL
 from ...shapes import TensorShape
 from ..calls import map_leaves
 from ..host import Tensors
@@ -32,6 +34,7 @@ class TimeDistributedSpec(WrapperSpec):
     _reshape: Callable[[Any, Any], Any]
     _unstack: Callable[[Any], Any]  # along time
     _stack: Callable[[Any], Any]
+    _choose: Callable[[Any, Any, Any], Any]  # by a mask: the new value, or the old one, which may be None
 
     def __init__(self, layer: Any, **kwargs: Any) -> None:
         super().__init__(layer, **kwargs)
@@ -53,6 +56,8 @@ class TimeDistributedSpec(WrapperSpec):
 
     def _distribute(self, inputs: Any, training: Any, mask: Any) -> Any:
         layer = self.layer
+        if self._steps_as_keras2():
+            return self._recur(inputs, training, mask)
         mask = mask if takes(layer, "mask") else None
         # Keras 3 calls the layer once per step. That shows only if a sample affects the others.
         independent = isinstance(layer, Spec) and not (
@@ -70,8 +75,36 @@ class TimeDistributedSpec(WrapperSpec):
             ]
         )
 
+    def _steps_as_keras2(self) -> bool:
+        """Keras 2 runs a user's layer step by step if it knows the batch size, as it does outside graphs."""
+        if is_keras3() or LOCAL.running:
+            return False
+        ours = (kind for kind in type(self.layer).__mro__ if kind.__module__.startswith(self._host.package))
+        return self.layer.stateful or next(ours).__name__ == "Layer"
+
+    def _recur(self, inputs: Any, training: Any, mask: Any) -> Any:
+        """A masked step repeats the output before it."""
+        options = {"training": training} if takes(self.layer, "training") else {}
+        columns = [self._unstack(x) for x in nest.flatten(inputs)]
+        steps = [nest.pack_sequence_as(inputs, list(items)) for items in zip(*columns)]
+        # Keras runs the first step once more, to learn its shape. Statistics that the layer keeps show that.
+        last = nest.map_structure(lambda _: None, self.layer(steps[0], **options))
+        masks = (
+            None if mask is None or nest.flatten(mask)[0] is None else self._unstack(nest.flatten(mask)[0])
+        )
+        outputs = []
+        for time, step in enumerate(steps):
+            output = self.layer(step, **options)
+            last = (
+                output
+                if masks is None
+                else nest.map_structure(partial(self._choose, masks[time]), output, last)
+            )
+            outputs.append(last)
+        return nest.map_structure(lambda *items: self._stack(list(items)), *outputs)
+
     def compute_mask(self, inputs: Any, mask: Any = None) -> Any:
-        if is_keras3():
+        if is_keras3() or self._steps_as_keras2():
             return mask
         if (inner := self.layer.compute_mask(self._fold(inputs), self._fold(mask))) is not None:
             return self._unfold(inner, inputs)
