@@ -77,7 +77,7 @@ def test_the_usual_step_becomes_backward_and_step(target):
         "print(grads[0])",
         "opt.apply_gradients(zip(params, params))",
         "params = params[:1]",
-        "tf.linalg.global_norm([tf.gather(params[0], [0])])",
+        "tf.gather(params[0], [0]), tf.keras.optimizers.Adagrad()",
     ],
 )
 def test_the_step_stays_if_more_depends_on_it(more):
