@@ -11,11 +11,11 @@ C = TypeVar("C", bound=Hashable)
 def by_depth(
     ends: Iterable[C], before: Callable[[C], Iterable[C]], layer_of: Callable[[C], Hashable]
 ) -> tuple[list[C], dict[C, int]]:
-    """Return the calls with each after those it needs, and the first call of each layer with its depth.
+    """Return the calls in the order that Keras runs them, and the first call of each layer with its depth.
 
     `ends` are the calls that give the outputs, and `before` gives those that feed a call.
     """
-    finished: dict[C, None] = {}
+    finished: dict[C, None] = {}  # each after those it needs
     visits: dict[Hashable, int] = {}
     stack: list[tuple[C | None, Iterator[C]]] = [(None, iter(ends))]
     while stack:
@@ -28,9 +28,11 @@ def by_depth(
     depths: dict[C, int] = {}
     deepest: dict[Hashable, int] = {}
     for call in reversed(finished):
-        depth = deepest[layer_of(call)] = max(depths.get(call, 0), deepest.get(layer_of(call), 0))
+        depth = depths[call] = deepest[layer_of(call)] = max(
+            depths.get(call, 0), deepest.get(layer_of(call), 0)
+        )
         for earlier in before(call):
             depths[earlier] = max(depth + 1, depths.get(earlier, 0))
     firsts = {layer_of(call): call for call in reversed(finished)}
     order = sorted(firsts, key=lambda layer: (-deepest[layer], visits[layer]))
-    return list(finished), {firsts[layer]: deepest[layer] for layer in order}
+    return sorted(depths, key=lambda call: -depths[call]), {firsts[layer]: deepest[layer] for layer in order}

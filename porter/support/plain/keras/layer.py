@@ -315,7 +315,9 @@ class LayerLogic(Members):
             return self._call_eagerly(parameters, self._convert_argument(args[0], True), args[1:], kwargs)
         finally:
             CONTEXT.layers.pop()
-            CONTEXT.training, CONTEXT.depth = outer, CONTEXT.depth - 1
+            CONTEXT.depth -= 1
+            if not (CONTEXT.depth and is_keras3()):  # there a flag holds until the outermost call ends
+                CONTEXT.training = outer
 
     def _clear_losses(self) -> None:
         for layer in self._all_layers():
@@ -323,8 +325,8 @@ class LayerLogic(Members):
             CONTEXT.with_losses.discard(layer)
 
     def _resolve_training(self, parameters: Parameters, kwargs: dict[str, Any], positional: int) -> Any:
-        training = kwargs.pop("training", None)
-        if training is None:
+        training = kwargs.pop("training", CONTEXT.training)
+        if training is None and not is_keras3():
             training = CONTEXT.training
         if training is None:
             training = SETTINGS.learning_phase if self._keras.mode is None else self._keras.mode

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import nest
 from ..graph.plans import Plan
-from .calls import mask_of, set_mask
+from .calls import leaves, map_leaves, mask_of, set_mask
 from .depths import by_depth
 from .host import Host, Tensor, Tensors
 from .settings import is_keras3
@@ -84,9 +84,21 @@ class Network:
         for value, found in zip(values, nest.flatten(mask)):
             if found is not None:
                 set_mask(value, found)
-        results = self._plan(values)
+        is_ordered = is_keras3() and any("training" in call.kwargs for call in self.calls)
+        results = self._run_in_order(values) if is_ordered else self._plan(values)
         count = len(self.outputs)
         return _unwrapped(nest.pack_sequence_as(self.output, results[:count])), results[count:]
+
+    def _run_in_order(self, values: list[Tensor]) -> list[Tensor]:
+        """Keras 3 passes one layer's `training` on to all that it runs later, so their order matters."""
+        known = {id(node): value for node, value in zip(self.inputs, values)}
+        for call in self.calls:
+            if call.inputs():
+                args, kwargs = map_leaves(lambda x: known.get(id(x), x), (call.args, call.kwargs))
+                results = leaves(call.function(*args, **kwargs))
+                made = zip(leaves(call.outputs), results)
+                known = {id(node): x for node, x in made if isinstance(node, KerasTensor)} | known
+        return [known[id(node)] for node in self.outputs]
 
 
 def match_inputs(declared: Any, given: Tensors) -> list[Tensor]:

@@ -114,9 +114,9 @@ def _without_effects(host: Host, function: Any) -> Iterator[None]:
         with running(probing=True), host.no_gradient(), np.errstate(all="ignore"):
             yield
     finally:
-        CONTEXT.saved, CONTEXT.training = outer
         for weight, value in saved.values():
             host.assign(weight, value)
+        CONTEXT.saved, CONTEXT.training = outer
 
 
 def probe_call(host: Host, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:

@@ -10,6 +10,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from ..calls import InputSpec
 from ..layer import LayerLogic
 from ..settings import image_data_format, is_keras3
 
@@ -51,6 +52,8 @@ class Spec(LayerLogic):
                 raise NotImplementedError(f"{type(self).__name__}({name}={value!r}) is not ported")
 
     def _check_rank(self, shape: Any, rank: int, exact: bool = True) -> None:
+        if exact:
+            self.input_spec = InputSpec(ndim=rank)
         if len(shape) < rank or (exact and len(shape) > rank):
             wanted = f"{rank}" if exact else f"at least {rank}"
             raise ValueError(

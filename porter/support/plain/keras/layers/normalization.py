@@ -176,6 +176,7 @@ class BatchNormalizationSpec(AffineSpec):
         self.moving_mean = self._weight("moving_mean", shape, trainable=False)
         self.moving_variance = self._weight("moving_variance", shape, trainable=False)
         rank = len(input_shape)
+        self._check_rank(input_shape, rank)
         self._reduced_axes = tuple(axis for axis in range(rank) if axis not in self._axes)
         # Keras 2 has a fused kernel for images and volumes. It keeps the unbiased variance, ignores
         # masks, and has a least epsilon.

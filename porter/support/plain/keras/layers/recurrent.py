@@ -67,6 +67,8 @@ class RNNSpec(CellSpec):
     def build(self, input_shape: Any) -> None:
         shapes = input_shape[0] if isinstance(input_shape, list) else input_shape
         step = map_leaves(self._step_shape, shapes)
+        if isinstance(shapes, TensorShape):
+            self._check_rank(shapes, len(shapes))
         if not getattr(self.cell, "built", True):
             self.cell.build(step)
         if self.stateful:
