@@ -10,8 +10,8 @@ import re
 from typing import Any
 
 from porter.analysis.facts import Facts
+from porter.analysis.model_uses import WEIGHT_LISTS
 
-_WEIGHT_LISTS = re.compile(r"((non_)?trainable_)?(weights|variables)")
 _WEIGHTS = {"kernel", "bias", "gamma", "beta", "embeddings", "kernel_initializer", "kernel_regularizer"}
 
 
@@ -97,7 +97,7 @@ class _Run:
                 return []
             case ast.Name(name) if name in self.names:
                 return self.names[name]
-            case ast.Attribute(owner, name) if self._is_layer(owner) and _WEIGHT_LISTS.fullmatch(name):
+            case ast.Attribute(owner, name) if self._is_layer(owner) and WEIGHT_LISTS.fullmatch(name):
                 return []
             case ast.Call(ast.Attribute(owner, "get_weights"), []) if self._is_layer(owner):
                 return []

@@ -94,7 +94,7 @@ def _planned(
         new = [layer for layer in network.layers if layer not in known]
         for layer in new:
             layer.owner = None if layer.is_named else network
-        network.builds = any(layer.kind != "Model" for layer in new)
+        network.builds |= any(layer.kind != "Model" for layer in new)
         moving.check_order(facts, reader, network, block, new)
         attributes = planned.attributes[network] = name_attributes(facts, network, known)
         known |= attributes

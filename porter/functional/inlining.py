@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 
+from porter.analysis.constants import written_values
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import Container, Function, Op, Shape, Tuple, is_all, is_number, only
 from porter.analysis.scopes import parameters
 from porter.functional.model import Layer, Network, Step, Tensor, tensors_of
-from porter.functional.names import written_values
 from porter.functional.ranks import passes_axes_on, refuses_extra_axis
 from porter.lift.errors import Refusal, shown
 from porter.rewrite.code import literal
@@ -151,7 +151,7 @@ def _refuses_extra_axis(network: Network, tensor: Tensor, is_last: bool) -> bool
     """One layer that raises is enough. An extra axis that only goes unnoticed must do so in all."""
     verdicts = []
     for step in _readers(network, tensor):
-        layer = step.kept
+        layer = step.layer
         if layer and passes_axes_on(layer):
             results = {t for s in network.steps for t in s.before if t.step is step}
             still_last = is_last and layer.kind != "Embedding"

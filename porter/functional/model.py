@@ -74,6 +74,10 @@ class Line:
     needs: list[Line] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
 
+    @property
+    def column(self) -> int:
+        return self.steps[0].node.col_offset if self.steps else 0
+
     def with_needs(self) -> set[Line]:
         found, pending = {self}, [self]
         while pending:
@@ -99,7 +103,9 @@ class Network:
 
     @property
     def lines(self) -> list[Line]:
-        return sorted(self.line.with_needs() - {self.line}, key=lambda line: line.statement.lineno)
+        return sorted(
+            self.line.with_needs() - {self.line}, key=lambda line: (line.statement.lineno, line.column)
+        )
 
     @property
     def steps(self) -> list[Step]:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
+from porter.analysis.constants import bindings, is_constant
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import (
     Array,
     DType,
     Foreign,
     Function,
+    Module,
     Op,
     Python,
     Shape,
@@ -22,7 +25,7 @@ from porter.analysis.kinds import (
 )
 from porter.functional.inlining import needs_reshape
 from porter.functional.model import Layer, Line, Network, tensors_of
-from porter.functional.names import is_constant, is_pure_call
+from porter.functional.names import is_pure_call
 from porter.functional.reading import Reader
 from porter.lift.errors import Refusal, shown
 
@@ -56,14 +59,24 @@ def check_block(facts: Facts, reader: Reader) -> None:
         if name not in reader.bound or isinstance(node.ctx, ast.Store):  # type: ignore[attr-defined]
             continue
         is_ours = isinstance(node, ast.Name) and facts.scope_of(node).owner(name) is scope
+        is_imported = (
+            has(facts.value(node.value), Module)
+            if isinstance(node, ast.Attribute)
+            else _is_imported(facts, node)
+        )
         is_symbolic = any(tensor.node for tensor in only(facts.leaves(node), Tensor))
         is_doubtful = has(facts.value(node), Unknown, Shape) or isinstance(node.ctx, ast.Del)  # type: ignore[attr-defined]
-        if (is_ours and (is_symbolic or (is_doubtful and _follows(node, reader, name)))) or (
-            is_symbolic and not scope.parent and facts.scope_of(node).file is not scope.file
+        if ((is_ours or is_imported) and is_symbolic) or (
+            is_ours and is_doubtful and _follows(node, reader, name)
         ):
             raise Refusal(node, f"the use of the symbolic tensor `{name}` on line {node.lineno}")  # type: ignore[attr-defined]
         if is_ours and name in reader.static:
             raise Refusal(node, f"the use of `{name}` on line {node.lineno}")  # type: ignore[attr-defined]
+
+
+def _is_imported(facts: Facts, node: Any) -> bool:
+    owner = facts.scope_of(node).owner(node.id)
+    return owner is None or any(isinstance(binding, ast.alias) for binding in bindings(owner, node.id))
 
 
 def _follows(node: ast.AST, reader: Reader, name: str) -> bool:

@@ -32,10 +32,12 @@ def output_rank(layer: Layer, rank: int | None) -> int | None:
 
 def passes_axes_on(layer: Layer) -> bool:
     """Whether an extra axis in the input would still be there in the output."""
-    return bool(re.fullmatch(f"{_ELEMENTWISE}|Embedding|Masking", layer.kind))
+    return bool(re.fullmatch(f"{_ELEMENTWISE}|Embedding|Masking|Concatenate", layer.kind))
 
 
 def refuses_extra_axis(layer: Layer, is_last: bool) -> bool:
     """Whether an extra axis of size 1 makes the layer raise, or changes nothing."""
-    strict = f"{_SPATIAL}|{_RECURRENT}|Bidirectional|Global.*|Flatten|Reshape|Model"
-    return bool(re.fullmatch(strict, layer.kind)) or (is_last and layer.kind == "Dense")
+    strict = f"{_SPATIAL}|{_RECURRENT}|Bidirectional|BatchNormalization|Global.*|Flatten|Reshape|Model"
+    if layer.kind == "Dense" or "Conv" in layer.kind:  # these take more axes, but not another last size
+        return is_last
+    return bool(re.fullmatch(strict, layer.kind))

@@ -6,6 +6,7 @@ import ast
 import re
 from typing import Any
 
+from porter.analysis import kinds
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import Function, SupportObject, only
 from porter.functional import inlining
@@ -31,6 +32,7 @@ class Reader:
         self.bound: set[str] = set()  # every name that has held a symbolic tensor
         self.static: set[str] = set()  # those that held what was read off a shape
         self.reads: set[ast.AST] = set()  # of all these names
+        self.branches: list[ast.stmt] = []  # loops and conditions that read those names
         self.lines: list[Line] = []
         self.networks: list[Network] = []
         self.named: dict[str, Layer] = {}
@@ -59,6 +61,8 @@ class Reader:
                 self._bind(target, flow)
             self.lines.append(self.line)
             return
+        elif isinstance(statement, (ast.For, ast.While, ast.If)) and self._is_symbolic(statement):
+            self.branches.append(statement)
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
                 self.names.pop(node.id, None)
@@ -100,6 +104,9 @@ class Reader:
                 self._bind(item, part)
 
     def _network(self, call: ast.Call) -> None:
+        for branch in self.branches:
+            if any(t.node for n in ast.walk(branch) for t in only(self.facts.value(n), kinds.Tensor)):
+                raise Refusal(branch, f"{shown(branch)}, since only straight-line code becomes a class")
         given = arguments_by_name(self.facts, call)
         given = {{"input": "inputs", "output": "outputs"}.get(name, name): v for name, v in given.items()}
         if not {"inputs", "outputs"} <= set(given) <= {"inputs", "outputs", "name"}:
@@ -177,7 +184,7 @@ class Reader:
                 return []
             if not any(tensors_of(parts)) and not is_pure_call(facts, node):
                 raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
-            return self._op(node, parts, is_one=".keras." not in row.name or ".ops." in row.name)
+            return self._op(node, parts, is_one=".backend." not in facts.references[node.func].name)
         elif is_layer(facts, node.func):
             layer = self._layer(node.func)
         elif is_pure_call(facts, node) and not any(tensors_of(parts)):
@@ -198,9 +205,9 @@ class Reader:
         facts = self.facts
         if not (isinstance(node, ast.Call) or is_simple(node)) or isinstance(node, ast.Subscript):
             raise Refusal(node, f"the layer {shown(node)}")
-        kinds = facts.value(node)
-        sites = [kind.site for kind in only(kinds, SupportObject)]
-        maker = sites[0] if len(sites) == len(kinds) == 1 and isinstance(sites[0], ast.Call) else None
+        value = facts.value(node)
+        sites = [kind.site for kind in only(value, SupportObject)]
+        maker = sites[0] if len(sites) == len(value) == 1 and isinstance(sites[0], ast.Call) else None
         kind = keras_kind(facts, maker) if maker else ""
         layer = Layer(node, kind, arguments_by_name(facts, maker) if maker and kind else {})
         return self.named.setdefault(ast.unparse(node), layer) if layer.is_named else layer

@@ -3,46 +3,33 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 
-from porter.analysis.classes import forward_name
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import (
     UNKNOWN,
     Container,
-    Instance,
-    SupportObject,
     Tensor,
     Tuple,
-    Unknown,
     Value,
     has,
     only,
     union,
 )
 from porter.analysis.layer_loops import ignores_weightless_layers
+from porter.analysis.model_uses import ALIKE, FEEDING, graph_readers, holds, passed_away
 from porter.functional.model import Layer, Network, Step, tensors_of
-from porter.functional.names import is_layer, keras_kind
+from porter.functional.names import keras_kind
 from porter.lift.errors import Refusal, shown
 from porter.rewrite.code import argument, literal
 from porter.support.plain.keras.settings import snake_case
 
-_FEEDING = re.compile(r"(fit|evaluate|predict)(_generator)?|(train|test|predict)_on_batch")
-_ALIKE = re.compile(
-    r"compile|summary|count_params|[gs]et_weights|((non_)?trainable_)?(weights|variables)|trainable|losses?"
-    r"|metrics(_names)?|reset_(metrics|states)|optimizer|history|stop_training"
-)
-_OF_THE_GRAPH = re.compile(
-    r"(in|out)puts?(_shape|_names|_spec)?|get_(in|out)put(_shape)?_at|_?(in|out)bound_nodes|name"
-    r"|save(_weights)?|load_weights|export|to_json|to_yaml|get_config|compute_output_shape"
-)
-_ON_OTHER_OBJECTS = {"inputs", "outputs", "input_shape"}  # too common to suspect on a value of unknown kind
 _REFUSED_ROWS = re.compile(
     r"Checkpoint|BackupAndRestore|saved_model|save_model|plot_model|model_to_dot|clone_model|\.lite\."
     r"|mixed_precision|dtype_policy|set_floatx|\.distribute\."
 )
-_LOOKING = {"print", "zip", "enumerate", "len", "list", "tuple", "append"}
 _DROPPED = "InputLayer|Lambda|Add|Subtract|Multiply|Concatenate"
 
 
@@ -59,71 +46,46 @@ def check_program(facts: Facts) -> None:
     for node, reference in facts.references.items():
         if _REFUSED_ROWS.search(reference.row.name if reference.row else reference.name):
             raise Refusal(node, f"the program's use of {reference.name}")
+    for reader in graph_readers(facts):
+        raise Refusal(reader, _at(reader))
     stems = {snake_case(keras_kind(facts, node)) for node in _nodes(facts)} | {"functional"}
     automatic = re.compile(rf"({'|'.join(stems - {''})})_\d|({'|'.join(stems - {''})})(_loss|/|$)")
     given_names = {n.value for n in _nodes(facts) if isinstance(n, ast.keyword) and n.arg == "name"}
     own = {getattr(node, "value", None) for node in given_names}
     for node in _nodes(facts):
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
-            _check_attribute(facts, node)
-        elif isinstance(node, ast.Name) and node.id in ("eval", "exec", "globals", "locals"):
+        if isinstance(node, ast.Name) and node.id in ("eval", "exec", "globals", "locals"):
             raise Refusal(node, f"the program's use of {shown(node)}")
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in own:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in own:
             is_key = isinstance(facts.parents.get(node), (ast.Dict, ast.Subscript))
             if is_key and automatic.match(node.value.removeprefix("val_")):
                 raise Refusal(node, f"the automatic name {_at(node)}")
 
 
-def _check_attribute(facts: Facts, node: ast.Attribute) -> None:
-    is_listing = node.attr in ("layers", "get_layer")
-    if node in facts.references or not (is_listing or _OF_THE_GRAPH.fullmatch(node.attr)):
-        return
-    for kind in facts.value(node.value):
-        if isinstance(kind, Unknown):
-            sees = node.attr not in _ON_OTHER_OBJECTS
-        elif isinstance(kind, Tensor):
-            sees = node.attr == "name"
-        elif isinstance(kind, Instance):
-            is_own = node.attr in kind.scope.assigned_attributes | kind.scope.bound
-            sees = forward_name(facts, kind) == "call" and not (is_listing or is_own)
-        else:
-            is_keras = isinstance(kind, SupportObject) and forward_name(facts, kind) == "call"
-            sees = is_keras and not (is_listing and kind.site)  # type: ignore[attr-defined]
-        if sees:
-            raise Refusal(node, _at(node))
-
-
 def check_uses(facts: Facts, network: Network) -> None:
     """Check each expression that may hold the model, and note what the class must provide."""
-
-    def holds(kinds: Value) -> bool:
-        return any(getattr(kind, "site", None) is network.call for kind in kinds)
-
     is_run = False
     for node in _nodes(facts):
         if isinstance(node, ast.Call):
-            if holds(facts.value(node.func)):
+            if holds(facts.value(node.func), network.call):
                 _check_call(facts, network, node)
                 is_run = True
-            given = (*node.args, *(keyword.value for keyword in node.keywords))
-            name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-            is_followed = facts.callees.get(node) and not facts.row(node) and not is_layer(facts, node.func)
-            if not (is_followed or name in _LOOKING) and any(holds(facts.leaves(each)) for each in given):
+            if passed_away(facts, node, network.call):
                 raise Refusal(node, _at(node))
-        elif isinstance(node, ast.Attribute) and holds(facts.value(node.value)):
+        elif isinstance(node, ast.Attribute) and holds(facts.value(node.value), network.call):
             call = facts.call_of(node)
-            if call and _FEEDING.fullmatch(node.attr):
+            if call and FEEDING.fullmatch(node.attr):
                 data = argument(call, 0, "x") or argument(call, 0, "generator")
                 _check_data(facts, network, facts.value(data) if data else _first_unpacked(facts, call), call)
                 is_run = True
             elif node.attr in ("layers", "get_layer"):
                 _look_up(facts, network, node)
-            elif not _ALIKE.fullmatch(node.attr):
+            elif not ALIKE.fullmatch(node.attr):
                 raise Refusal(node, _at(node))
             network.is_compiled |= node.attr == "compile"
+            network.builds |= node.attr in ("summary", "count_params")
     if not is_run:
         raise Refusal(network.call, "the lack of a call in this program")
-    _check_order(network)
+    _check_order(facts, network)
 
 
 def _check_call(facts: Facts, network: Network, call: ast.Call) -> None:
@@ -214,13 +176,19 @@ def _look_up(facts: Facts, network: Network, node: ast.Attribute) -> None:
     network.lookups[whole] = (node.value, found)  # type: ignore[index]
 
 
-def _check_order(network: Network) -> None:
-    """Keras orders branches by their number of ops. Where that is unsure, the layers must form a chain."""
-    unsure = next((step for step in network.steps if not step.is_one), None)
-    kept = [step for step in network.in_keras_order() if step.kept]
-    for earlier, later in zip(kept, kept[1:]) if unsure else ():
-        if earlier not in _ancestors(later) or len(kept) < sum(bool(s.kept) for s in network.steps):
-            raise Refusal(unsure.node, f"{shown(unsure.node)}, which leaves the order of its layers open")  # type: ignore[union-attr]
+def _check_order(facts: Facts, network: Network) -> None:
+    """Where the order of the layers is unsure and matters, they must form a chain."""
+    kept = [step for step in network.steps if step.kept]
+    if all(earlier in _ancestors(later) for earlier, later in itertools.pairwise(kept)):
+        return
+    for step in network.steps:
+        if not step.is_one:  # Keras lists branches by their number of ops
+            raise Refusal(step.node, f"{shown(step.node)}, which leaves the order of its layers open")
+    for node in _nodes(facts) if facts.dialect.keras3 else ():
+        if isinstance(node, ast.keyword) and node.arg == "training" and isinstance(node.value, ast.Constant):
+            call = facts.parents[node]
+            if any(step.node is call for step in kept) or facts.scope_of(node).name == "call":
+                raise Refusal(node, f"{_at(call)}, whose flag Keras 3 passes on to other branches")
 
 
 def _ancestors(step: Step) -> set[Step]:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 
 from porter.analysis.facts import Facts
+from porter.analysis.scopes import parameters
 from porter.functional import inlining
 from porter.functional.model import Layer, Line, Network, Step, Tensor, tensors_of
 from porter.functional.moving import Handed
@@ -103,7 +104,13 @@ class ClassWriter:
         }
         local -= {*handed.reads, *(ast.unparse(layer.code) for layer in attributes if layer.is_named)}
         self.parameters: dict[str | Layer, str] = {}
-        for key, reads in handed.reads.items():
+        scope = facts.scope_of(network.call)
+        listed = [p.arg for p in parameters(scope.node.args)] if scope.is_function else []  # type: ignore[attr-defined]
+        for key in [
+            *(key for key in listed if key in handed.reads),
+            *(k for k in handed.reads if k not in listed),
+        ]:
+            reads = handed.reads[key]
             name = self.parameters[key] = _free(key.rpartition(".")[2].lstrip("_") or "value", local)
             for read in reads:
                 if read in handed.in_call and name not in self.stored:
@@ -171,10 +178,8 @@ class ClassWriter:
         if not all(names) or len(set(names)) < len(names) or isinstance(network.outputs, dict):
             raise Refusal(network.call, "outputs without written names of their own, by which the logs go")
         texts = (module.file.text for module in self.facts.modules.values())
-        is_used = len(names) > 1 or sum(
-            len(re.findall(rf"""["']{re.escape(names[0])}["']\s*:|\b{re.escape(names[0])}=""", t))
-            for t in texts
-        )
+        as_key = re.compile(rf"""["']{re.escape(names[0])}["']\s*:|\b{re.escape(names[0])}=""")
+        is_used = len(names) > 1 or any(map(as_key.search, texts))
         return [self.source.code(node) for node in given if node] if is_used else []
 
     def _call(self) -> list[str]:
@@ -210,13 +215,12 @@ class ClassWriter:
             result = self.code(outputs.elts[0]) if is_listed else f"{self.code(outputs)}[0]"  # type: ignore[attr-defined]
         else:
             result = self.code(outputs)
-        body.append(
-            f"{tag}return {f'({result})' if chr(10) in result and not isinstance(outputs, _BINDS_TIGHTLY) else result}"
-        )
+        needs_brackets = "\n" in result and not isinstance(outputs, _BINDS_TIGHTLY)
+        body.append(f"{tag}return ({result})" if needs_brackets else f"{tag}return {result}")
         return [f"{tag}def call({', '.join(signature)}):", *indented(body, source.unit)]
 
     def _input_names(self) -> list[str]:
-        """The names that the Inputs have. Each is bound from the start of `call`, and so must be free there."""
+        """The Inputs' names. Each is bound from the start of `call`, and so must be free there."""
         names: dict[Step, str] = {}
         bound = {"self", "training"}
         for line in self.network.lines:
@@ -283,7 +287,7 @@ class ClassWriter:
         return f"{self._operand(function)}({self.code(given)})", True
 
     def _substitutes(self, function: ast.Lambda, given: ast.expr) -> dict[ast.AST, str] | None:
-        """What takes the place of each use of a lambda's parameter, unless that would repeat a computation."""
+        """What stands for each use of a lambda's parameter, unless that would repeat a computation."""
         inner = list(ast.walk(function.body))
         if ast.unparse(function.args) != getattr([*function.args.args, None][0], "arg", None) or any(
             isinstance(node, (ast.Lambda, ast.comprehension, ast.NamedExpr)) for node in inner

@@ -20,5 +20,8 @@ class Edits:
     layouts: dict[ast.AST, ast.Call] = field(
         default_factory=dict
     )  # new call -> the call whose lines it keeps
+    # A new call or list -> the list whose layout it keeps (None: a line to each row), and each row's length.
+    rows: dict[ast.AST, tuple[ast.expr | None, list[int]]] = field(default_factory=dict)
+    lost_lines: dict[ast.AST, int] = field(default_factory=dict)  # of a statement, right after its first
     spread: set[ast.AST] = field(default_factory=set)  # new calls that get a line for each argument
     touched: set[ast.AST] = field(default_factory=set)  # statements with a change somewhere inside

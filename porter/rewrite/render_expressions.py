@@ -27,6 +27,7 @@ _OPERATORS = {
     **{"Lt": "LessThan", "LtE": "LessThanEqual", "Gt": "GreaterThan", "GtE": "GreaterThanEqual"},
 }
 _TIGHT = cst.SimpleWhitespace("")
+_INDENTED = cst.ParenthesizedWhitespace(indent=True, last_line=cst.SimpleWhitespace("    "))
 _EQUALS = cst.AssignEqual(_TIGHT, _TIGHT)
 
 
@@ -65,6 +66,8 @@ class ExpressionRenderer:
             self._quote = "'" if getattr(last, "end", '"')[0] == '"' else '"'
         for child, path, needed in slots(node, twin):
             if child and (rendered := self.render(child)) is not self.twins[child]:
+                if path[-1] == "target" and isinstance(rendered, cst.Tuple):
+                    rendered = rendered.with_changes(lpar=(), rpar=())
                 result = put(result, path, fitted(rendered, needed))
         self._quote = quote
         return result
@@ -127,6 +130,10 @@ class ExpressionRenderer:
                 )
             case ast.IfExp():
                 return cst.IfExp(*(self.part(part, Binds.OR) for part in (node.test, node.body, node.orelse)))
+            case ast.List() if node in self.edits.rows:
+                opening, commas, closing = self._in_rows(node)
+                elements = [self._element(e).with_changes(comma=c) for e, c in zip(node.elts, commas)]
+                return cst.List(elements, cst.LeftSquareBracket(opening), cst.RightSquareBracket(closing))
             case ast.List() | ast.Tuple():
                 return (cst.List if isinstance(node, ast.List) else cst.Tuple)(
                     [self._element(element) for element in node.elts]
@@ -175,12 +182,39 @@ class ExpressionRenderer:
             named = {"keyword": cst.Name(keyword), "equal": _EQUALS} if keyword else {}
             args.append(cst.Arg(made, star=star, **named))  # type: ignore[arg-type]
         made = cst.Call(self.part(node.func, Binds.ATOM), args)
+        if node in self.edits.rows:
+            opening, commas, closing = self._in_rows(node)
+            args = [arg.with_changes(comma=comma) for arg, comma in zip(args, commas)]
+            args[-1] = args[-1].with_changes(whitespace_after_arg=closing)
+            return made.with_changes(args=args, whitespace_before_args=opening)
         if node in self.edits.spread:
             return _spread(made)
         original = self.edits.layouts.get(node)
         if original in self.twins and original.lineno != original.end_lineno and args:
             return self._laid_out(made, [value for value, _, _ in given], original)
         return made
+
+    def _in_rows(self, node: ast.AST) -> tuple[Any, list[Any], Any]:
+        """The space after the opening bracket, each item's comma, and the space before the closing one."""
+        original, lengths = self.edits.rows[node]
+        if original is None:
+            opening, closing = _INDENTED, cst.ParenthesizedWhitespace(indent=True)
+            ends = [*[cst.Comma(whitespace_after=opening)] * (len(lengths) - 1), cst.Comma()]
+        else:
+            twin = self.twins[original]
+            left, right = (
+                (twin.lbracket, twin.rbracket)
+                if isinstance(twin, cst.List)
+                else (twin.lpar[-1], twin.rpar[0])
+            )
+            opening, closing = left.whitespace_after, right.whitespace_before
+            ends = [element.comma for element in twin.elements]
+        between = cst.Comma(whitespace_after=cst.SimpleWhitespace(" "))
+        return (
+            opening,
+            [c for n, end in zip(lengths, ends) if n for c in (*[between] * (n - 1), end)],
+            closing,
+        )
 
     def _laid_out(self, made: cst.Call, values: list[ast.expr], original: ast.Call) -> cst.Call:
         """Break the lines of a new call where those of the original were broken."""
@@ -211,7 +245,7 @@ class ExpressionRenderer:
 
 
 def _spread(made: cst.Call) -> cst.Call:
-    inner = cst.ParenthesizedWhitespace(indent=True, last_line=cst.SimpleWhitespace("    "))
+    inner = _INDENTED
     spaces = [*[inner] * (len(made.args) - 1), cst.ParenthesizedWhitespace(indent=True)]
     args = [arg.with_changes(comma=cst.Comma(whitespace_after=s)) for arg, s in zip(made.args, spaces)]
     return made.with_changes(args=args, whitespace_before_args=inner)

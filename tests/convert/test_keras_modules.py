@@ -45,7 +45,7 @@ def test_values_and_gradients_are_tensorflows_also_at_zero(layer, target):
         "y = model(x)\n"
     )
     if (layer, target) == ("leaky", "paddle"):
-        assert "LeakyReLU" in porter.convert_source(code, target).marks[0].message
+        assert "leaky ReLU" in porter.convert_source(code, target).marks[0].message
         return
     ours, theirs = run_port(code, target), live.execute(code)
     parameters = list(ours["model"].parameters())
@@ -79,27 +79,27 @@ def test_initial_weights_are_glorot_uniform_and_zeros(target):
     [
         (SEQUENTIAL + "model.get_weights()\n", "model.get_weights"),
         (SEQUENTIAL + "model.compile('sgd', 'mse')\n", "model."),
-        (SEQUENTIAL + "tf.train.Checkpoint(model=model)\n", "model=model"),
+        (SEQUENTIAL + "tf.train.Checkpoint(model=model)\n", "Checkpoint"),
         (SEQUENTIAL + "print(optimizer.variables)\n", "optimizer.variables"),
-        (SEQUENTIAL + "print(grads[0])\n", "outside the usual training step"),
+        (SEQUENTIAL + "print(grads[0])\n", "grads[0]"),
         (SEQUENTIAL + "model = None\n", "second binding"),
         (SEQUENTIAL + "model([[[0.0] * 4] * 3])\n", "not proved to be a tensor"),
         (SEQUENTIAL + "model(images) - model(images, training=True)\n", "dropout mode"),
         (SEQUENTIAL + "model(images, training=step > 1)\n", "arguments"),
         (SEQUENTIAL + "keras.mixed_precision.set_global_policy('mixed_float16')\n", "mixed_precision"),
-        (SEQUENTIAL + "class Outer(layers.Layer):\n    pass\n", "Layer"),
+        (SEQUENTIAL + "class Outer(layers.Layer):\n    pass\n", "could take the mode"),
         (SEQUENTIAL.replace("Dense(3)", "Dense(3, 'softmax')"), "cross-entropy"),
         (SEQUENTIAL.replace("Dense(3)", "Dense(3, kernel_regularizer='l2')"), "kernel_regularizer"),
-        (SEQUENTIAL.replace("Dense(3)", "Dense(3, kernel_initializer='he_normal')"), "kernel_initializer"),
+        (SEQUENTIAL.replace("Dense(3)", "Dense(3, kernel_initializer='he_normal')"), "he_normal"),
         (SEQUENTIAL.replace("Dense(3)", "Dense(3, trainable=False)"), "trainable"),
         (SEQUENTIAL.replace("LayerNorm", "BatchNorm"), "BatchNormalization"),
         (SEQUENTIAL.replace("tf.nn.gelu", "keras.activations.hard_sigmoid"), "activation"),
-        (SEQUENTIAL.replace("Adam", "Nadam"), "optimizer"),
+        (SEQUENTIAL.replace("Adam", "Adafactor"), "Adafactor"),
         (SEQUENTIAL.replace("shape=(3, 4)", "shape=(None, 4)"), "not known"),
-        (ADDED.replace("(5, 2)", "(5, 1)"), "last size is 1"),
-        (ADDED.replace(", input_shape=(5, 2)", ""), "without a declared shape"),
-        (FUNCTIONAL.replace("[policy, value])", "value)"), "unused tensor `policy`"),
-        (FUNCTIONAL.replace("    both =", "    print(h.shape)\n    both ="), "print(h.shape)"),
+        (ADDED.replace("(5, 2)", "(5, 1)"), "cast or reshape"),
+        (ADDED.replace(", input_shape=(5, 2)", "").replace("tf.float32", "tf.int32"), "declared shape"),
+        (FUNCTIONAL.replace("[policy, value])", "value)"), "no model needs"),
+        (FUNCTIONAL.replace("    both =", "    print(h.shape)\n    both ="), "symbolic tensor `h`"),
     ],
     ids=lambda value: value if "\n" not in value else "",
 )
@@ -107,7 +107,7 @@ def test_the_report_names_what_keeps_a_keras_model(code, construct):
     port = porter.convert_source(PRELUDE + code, "torch")
     (note,) = [mark for mark in port.marks if mark.name == "tf.keras.Model"]
     assert note.level == "note" and construct in note.message
-    assert "nn.Linear" not in port.code and note.message not in port.code
+    assert "nn.Sequential" not in port.code and note.message not in port.code
 
 
 FEWER_CONVERSIONS = """\

@@ -11,7 +11,10 @@ from ..variables import is_trainable
 from .layer import Layer
 
 # Keras's layers of these kinds pass a mask on.
-_KEEP_MASKS = {"Linear", "LayerNorm", "Dropout", "ReLU", "LeakyReLU", "ELU", "GELU", "SiLU", "Silu", "Tanh"}
+_KEEP_MASKS = {
+    *("Linear", "LayerNorm", "Dropout", "ReLU", "LeakyReLU", "ELU", "GELU", "SiLU", "Silu"),
+    *("Tanh", "Softplus"),
+}
 _KEEP_LOGITS = {"Sigmoid", "Softmax"}  # for Keras's cross-entropies
 _WITHOUT_MODE = {"Linear", "LayerNorm", "Embedding"}
 

@@ -275,7 +275,8 @@ class Members:
             assign_keras_value(self._host, weight, value)
 
     def count_params(self) -> int:
-        if not getattr(self, "built", False):
+        is_native = self._keras.wrappers and all(layer.built for layer in self._sublayers())
+        if not (getattr(self, "built", False) or is_native):
             raise ValueError(f"layer {self._keras.name!r} has no weights yet: call or build it first")
         return count_elements(self.weights)
 

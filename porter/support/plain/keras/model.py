@@ -292,13 +292,17 @@ class SequentialLogic(ModelLogic):
             return super()._run_layers(inputs, mask)
         if self._declared:
             [inputs] = match_inputs(self._entry, inputs)
-        elif not is_keras3() and isinstance(inputs, self._host.tensor_type):
+        elif not is_keras3() and isinstance(inputs, self._host.tensor_type) and not self._starts_natively():
             inputs = self._as_at_first_call(inputs)
         if mask is not None and not nest.is_nested(inputs) and mask_of(inputs) is None:
             set_mask(inputs, nest.flatten(mask)[0])
         for layer in self._layers:
             inputs = layer(inputs)
         return inputs
+
+    def _starts_natively(self) -> bool:
+        """Such a model stands for one with an Input: the target's layers cast their data themselves."""
+        return bool(self._layers) and hasattr(self._layers[0], "_native_kind")
 
     def _as_at_first_call(self, inputs: Tensors) -> Tensors:
         """Keras 2 makes an Input of the first call's dtype, so integers there truncate all later inputs."""

@@ -1,0 +1,1 @@
+"""Finds the Sequential models whose layers can be the target's own modules."""

@@ -1,0 +1,190 @@
+"""Functional models as classes, and Sequentials with the target's layers, against both versions of Keras."""
+
+import ast
+import functools
+
+import pytest
+
+import porter
+from tests.keras.class_cases import CLASSES, HOSTED, PRELUDE
+from tests.keras.program_runs import SIDES, VERSIONS, assert_same_output, on_keras, on_side
+
+CASES = CLASSES | HOSTED
+BRANCHES, SHARED, CLASSIFIER = CLASSES["branches"], CLASSES["shared_layers_and_places"], HOSTED["classifier"]
+
+
+@functools.cache
+def expected(name, version):
+    return on_keras(PRELUDE + CASES[name], version)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("name", CASES)
+def test_the_port_prints_what_keras_does(name, version, target):
+    port = porter.convert_source(PRELUDE + CASES[name], target, keras=str(version))
+    if name in CLASSES:
+        assert "def forward" in port.code and "Input(" not in port.code, port.marks
+    else:
+        assert "nn.Linear(" in port.code and "Dense(" not in port.code, port.marks
+    assert_same_output(on_side(target, PRELUDE + CASES[name], version), expected(name, version))
+
+
+@pytest.mark.parametrize(
+    ("code", "lines", "layer"),
+    [
+        (CLASSIFIER, "    nn.Linear(4, 5), nn.ReLU(),  # hidden\n", "nn.LayerNorm("),
+        (BRANCHES, "        # steadier\n        long = self.batch_norm(long)\n", "self.batch_norm"),
+    ],
+    ids=["sequential", "functional"],
+)
+def test_comments_and_lines_stay_with_their_layers(code, lines, layer):
+    code = PRELUDE + code.replace("long = layers.Batch", "# steadier\nlong = layers.Batch")
+    port = porter.convert_source(code, "torch")
+    assert lines in port.code
+    origins = {port.source_map[n] for n, line in enumerate(port.code.split("\n"), 1) if layer in line}
+    assert ["Normalization()" in code.split("\n")[origin - 1] for origin in origins] == [True]
+
+
+@pytest.mark.parametrize(
+    ("shape", "chain"),
+    [
+        ((3,), "Dropout(0.1) Dense(3)"),
+        ((3,), "BatchNormalization() Dense(3)"),
+        ((3,), "LayerNormalization() Dense(3)"),
+        ((3,), "Embedding(5,3) GlobalAveragePooling1D() Dense(3)"),
+        ((3,), "Embedding(5,3) Conv1D(3,2) Dense(3)"),
+        ((3,), "Embedding(5,3) LSTM(3)"),
+        ((3,), "Embedding(5,3) Dense(3)"),
+        ((3,), "Embedding(5,3) Flatten() Dense(3)"),
+        ((3, 3), "MaxPooling1D() Dense(3)"),
+        ((3, 3), "UpSampling1D() GRU(3)"),
+        ((3, 3), "Conv1D(3,2)"),
+    ],
+)
+def test_data_with_an_extra_axis_never_gives_other_numbers(shape, chain, target):
+    """Keras drops the axis. A class either does so too, or raises."""
+    calls = "".join(f"h = layers.{layer}(h)\n" for layer in chain.split())
+    code = PRELUDE + f"x = keras.Input({shape})\nh = x\n{calls}model = keras.Model(x, h)\nfill(model)\n"
+    code += f"show(model.predict_on_batch(rng.randint(5, size=(3, *{shape}, 1)).astype('float32')))\n"
+    assert "def forward" in porter.convert_source(code, target).code
+    try:
+        found = on_side(target, code, 2)
+    except (ValueError, RuntimeError):
+        return
+    assert_same_output(found, on_keras(code, 2))
+
+
+FLAGS = """
+class Pair(keras.Model):
+    def __init__(self, flag):
+        super().__init__()
+        self.flag, self.first, self.second = flag, layers.Dropout(0.0), layers.Dropout(0.999999)
+    def call(self, x, training=None):
+        return self.second(self.first(x, training=self.flag))
+
+ones = np.ones((1, 3), "float32")
+for flag in (False, True, None):
+    show(*(Pair(flag)(ones, training=outer).numpy() for outer in (True, False)))
+x = keras.Input((3,))
+deep = layers.Dropout(0.999999)(layers.Activation("relu")(layers.Dropout(0.999999)(x) + 1.0))
+early = layers.Dropout(0.999999)(x)
+told = layers.Activation("relu")(layers.Dropout(0.5)(x, training=False))
+model = keras.Model(x, [early, deep, told])
+show(*(output.numpy() for output in model(ones, training=True)))
+"""
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("version", VERSIONS)
+def test_keras_3_passes_a_training_flag_on_to_later_layers(version, side):
+    assert_same_output(on_side(side, PRELUDE + FLAGS, version), on_keras(PRELUDE + FLAGS, version))
+
+
+def test_no_lift_keeps_a_functional_model():
+    assert "ps.Input(" in porter.convert_source(PRELUDE + BRANCHES, "torch", lift=False).code
+
+
+def test_a_model_that_another_file_builds_becomes_a_class_there(tmp_path):
+    builder, use = CLASSES["named_inputs_and_outputs"].split("model = build(6)")
+    (tmp_path / "net.py").write_text(PRELUDE + builder)
+    (tmp_path / "main.py").write_text(f"from net import *\nmodel = build(6){use}")
+    files = {file.source.name: file for file in porter.convert(tmp_path, "torch", write=False).files}
+    classes = [node for node in ast.parse(files["net.py"].code).body if isinstance(node, ast.ClassDef)]
+    assert len(classes) == 1 and "(users, width)" in files["net.py"].code
+
+
+def before_model(lines):
+    return BRANCHES.replace("model = keras", f"{lines}\nmodel = keras")
+
+
+@pytest.mark.parametrize(
+    ("code", "construct"),
+    [
+        (BRANCHES + "model.save('m.h5')", "model.save"),
+        (BRANCHES + "model.load_weights('m.h5')", "model.load_weights"),
+        (BRANCHES + "keras.callbacks.ModelCheckpoint('m.h5')", "ModelCheckpoint"),
+        (BRANCHES + "print(len(model.layers))", "len(model.layers)"),
+        (BRANCHES + "for layer in model.layers:\n    rng.rand()", "model.layers"),
+        (BRANCHES + "print(model.get_layer('short').output)", ".output"),
+        (BRANCHES + "print([w.name for w in model.weights])", "w.name"),
+        (BRANCHES + "print(model.history.history['dense_1_loss'])", "automatic name"),
+        (BRANCHES + "import tools\ntools.inspect(model)", "tools.inspect(model)"),
+        (BRANCHES + "keras.Sequential([model])", "keras.Sequential([model])"),
+        (BRANCHES + "model.predict([data])", "form of the data"),
+        (BRANCHES + "print(both.shape)", "symbolic tensor `both`"),
+        (BRANCHES + "model.add_loss(lambda: 1.0)", "model.add_loss"),
+        (BRANCHES.replace("* 0.5", "* rng.rand()"), "evaluates once"),
+        ("w = np.ones(4)" + BRANCHES.replace("* 0.5", "* w"), "operand `w`"),
+        (BRANCHES.replace("Dense(4)(", "Dense(short.shape[-1])("), "the expression"),
+        (BRANCHES.replace("((3,))", "((3,), dtype='uint8')"), "dtype"),
+        (before_model("spare = layers.Dense(2)(x)"), "no model needs"),
+        (before_model("for _ in range(2):\n    both = layers.Dense(4)(both)"), "straight-line"),
+        (before_model("def block(t):\n    return layers.Dense(4)(t)\nboth = block(both)"), "helper `block`"),
+        (before_model("rng.seed(3)"), "among its layers"),
+        ("n = 4" + before_model("n = 5").replace("Dense(4)(", "Dense(n)("), "new value of `n`"),
+        (SHARED.replace("encoder =", "part = keras.Model(code, code)\nencoder ="), "not Inputs"),
+        ("k = 2\nk += 1" + SHARED.replace("** 2", "** k"), "lambda that reads `k`"),
+        (
+            BRANCHES.replace('name="short"', "bias_initializer=keras.initializers.Constant(rng.rand())")
+            .replace("Dense(5,", "Dense(5, bias_initializer=keras.initializers.Constant(rng.rand()),")
+            .replace(', model.get_layer("short").get_weights()[0]', ""),
+            "at another time",
+        ),
+        (BRANCHES.replace("long * 2.0", "keras.backend.hard_sigmoid(long)"), "order of its layers"),
+    ],
+    ids=lambda value: value if "\n" not in value else "",
+)
+def test_the_report_names_what_keeps_a_model_functional(code, construct):
+    port = porter.convert_source(PRELUDE + code + "\n", "torch", keras="2")
+    notes = [mark.message for mark in port.marks if "stays a functional model" in mark.message]
+    assert notes and all(construct in note for note in notes), notes
+    assert "ps.Input(" in port.code and "def forward" not in port.code
+
+
+@pytest.mark.parametrize(
+    ("code", "construct"),
+    [
+        (CLASSIFIER + "model.save_weights('m.h5')", "model.save_weights"),
+        (CLASSIFIER + "print(model.layers[0].kernel)", ".kernel"),
+        (CLASSIFIER + "print(model.weights[0])", "laid out"),
+        (CLASSIFIER + "print(len(model.layers))", "len(model.layers)"),
+        (CLASSIFIER + "model.add(layers.Dense(2))", "model.add"),
+        (
+            CLASSIFIER
+            + "for each in model.layers:\n    if isinstance(each, layers.Dense):\n        fill(each)",
+            "loop",
+        ),
+        (
+            CLASSIFIER + "for each in model.layers:\n    if hasattr(each, 'kernel'):\n        fill(each)",
+            "hasattr",
+        ),
+        (CLASSIFIER + "keras.Model(model.inputs, model.layers[0].output)", "put"),
+        (CLASSIFIER.replace("3, activation", "3, kernel_regularizer='l2', activation"), "kernel_regularizer"),
+        (CLASSIFIER.replace('"adam"', '"adafactor"'), "adafactor"),
+    ],
+    ids=lambda value: value if "\n" not in value else "",
+)
+def test_the_report_names_what_keeps_keras_layers(code, construct):
+    port = porter.convert_source(PRELUDE + code + "\n", "torch", keras="2")
+    (note,) = [mark.message for mark in port.marks if "stays a Keras model" in mark.message]
+    assert construct in note and "nn.Linear" not in port.code
