@@ -1,1 +1,0 @@
-"""Finds the Keras models that the target's own modules can stand for."""
