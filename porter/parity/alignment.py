@@ -30,11 +30,11 @@ class Alignment:
     port: list[Statement] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
     pairs: dict[Statement, Statement] = field(default_factory=dict)  # from source to port
-    origins: dict[Statement, Statement] = field(
-        default_factory=dict
-    )  # of both sides, by the source map
+    origins: dict[Statement, Statement] = field(default_factory=dict)  # of both sides, by the source map
     is_lifted: bool = False
-    moved: set[Statement] = field(default_factory=set)  # those of the functions that lifting wrote
+    moved: set[Statement] = field(
+        default_factory=set
+    )  # out of a graph or a functional model, into a function
 
     def add(
         self, source: list[Statement], port: list[Statement], source_line: Callable[[int], int | None] | None
@@ -51,8 +51,14 @@ class Alignment:
                 self.origins[statement] = origin
         kept, last = {self.origins.get(statement) for statement in port}, None
         for statement in sorted(source, key=lambda s: s.line) if source_line else ():
-            last = statement if statement in kept or last is None else last  # it may have been drawn into that
+            last = (
+                statement if statement in kept or last is None else last
+            )  # it may have been drawn into that
             self.origins[statement] = last
+        functions = {statement.function for statement in source}
+        self.moved |= {
+            s for s in port if source_line and s.function.endswith(".forward") and s.function not in functions
+        }
         groups: dict[Hashable, tuple[list[Statement], list[Statement]]] = defaultdict(lambda: ([], []))
         for side, statements in enumerate((source, port)):
             for statement in statements:
@@ -67,7 +73,9 @@ class Alignment:
             for ours, theirs in _matched(*sides, certain=source_line is not None):
                 if not name.endswith("()"):
                     self.slots.append(Slot(ours, theirs, name))
-                if ours not in self.pairs or self.pairs[ours].line < theirs.line:
+                if theirs not in self.moved and (
+                    ours not in self.pairs or self.pairs[ours].line < theirs.line
+                ):
                     self.pairs[ours] = theirs
 
     def reassigned(self) -> dict[int, list[int]]:

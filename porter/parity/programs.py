@@ -186,18 +186,20 @@ def with_port(
     tf: str | None,
     keras: str | None,
 ) -> Pairing:
-    """Pair an edited or hand-written port. One that was lifted is aligned through a fresh conversion."""
+    """Pair an edited or hand-written port. One whose statements moved is aligned through a fresh conversion."""
     found, names = find_port(source, port, target)
     is_deferred = any(".graph import" in file.text for file in found.files.values())
-    if dialect.graph and not is_deferred:
+    has_models = any(re.search(r"\bModel\(", file.text) for file in source.files.values())
+    if not is_deferred if dialect.graph else has_models:
         with contextlib.suppress(PorterError):
             fresh = with_conversion(source, port, target, folder, tf, keras)
             maps = {
                 name: carried_map(fresh.port.files[name].text, found.files[own].text, fresh.maps[name])
                 for name, own in names.items()
             }
-            if fresh.alignment.is_lifted and None not in maps.values():
-                pairing = paired(source, found, names, dialect, maps, lifted=names)  # type: ignore[arg-type]
+            if (fresh.alignment.is_lifted or fresh.alignment.moved) and None not in maps.values():
+                lifted = names if fresh.alignment.is_lifted else ()
+                pairing = paired(source, found, names, dialect, maps, lifted=lifted)  # type: ignore[arg-type]
                 return dataclasses.replace(pairing, converted=False)
     return paired(source, found, names, dialect)
 

@@ -44,11 +44,12 @@ class Checker(Watcher):
         self._last = max((r["order"] for key, r in self.records.items() if key[0] != "counts"), default=0)
         self._largest_gradient = 0.0
         self._gradient_checks: Counter[Any] = Counter()
-        self._matcher = NodeMatcher(self) if job["lifted"] else None
+        self._matcher = NodeMatcher(self)
+        self._moved = {slot for s in self.statements.values() if s["moved"] for _, slot in s["slots"]}
 
     def assigned(self, base: tuple[Any, ...], value: Any, place: Any) -> None:
         """What a lifted port computes in each run, the original computed once, or in its graph."""
-        if self._matcher is None or base[0] != "value":
+        if base[0] != "value" or not (self.job["lifted"] or base[1] in self._moved):
             super().assigned(base, value, place)
         elif base[1] in self._matcher.slots:
             for path, leaf in leaves_of(value):
@@ -90,7 +91,7 @@ class Checker(Watcher):
         record = self._reach(key)
         slot = key[1] if key[0] in _WITH_SLOT else None
         if record is None:
-            is_extra = self.framework.is_tensor(value) and self._matcher is None
+            is_extra = self.framework.is_tensor(value) and not self.job["lifted"]
             if key[:-1] not in self._recorded and (key[0] == "print" or is_extra):
                 self.find(("extra", *key[:2]), "flow", self._now(), place, pattern="extra", slot=slot)
         elif "variable" in record:
@@ -298,7 +299,7 @@ class Checker(Watcher):
                 self.counts["optimizer", number] = 1
                 for name, actual in self.framework.settings_of(optimizer).items():
                     expected = record["settings"].get(name, actual)
-                    is_known = self._matcher is not None and self._matcher.has_setting(name, actual)
+                    is_known = self.job["lifted"] and self._matcher.has_setting(name, actual)
                     if abs(actual - expected) > 1e-6 * abs(expected) and not is_known:
                         facts = {"name": name, "expected": f"{expected:.7g}", "actual": f"{actual:.7g}"}
                         self.find((name, number), "optimizer", record, place, doubt="setting", **facts)
@@ -328,7 +329,7 @@ class Checker(Watcher):
             )
 
     def finish(self, how: str) -> None:
-        if self._matcher and not self.job["examine"]:
+        if not self.job["examine"]:
             self._matcher.report(self._last if how in ("finished", "exited") else self.order)
         if how not in ("finished", "exited", "stopped") or self.job["examine"]:
             return
@@ -353,7 +354,7 @@ class Checker(Watcher):
                 or (
                     key[0] == "value"
                     and self.job["same_flow"]
-                    and not self._matcher
+                    and not self.job["lifted"]
                     and record.get("kind") != "python"
                 )
             )

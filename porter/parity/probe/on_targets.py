@@ -180,7 +180,8 @@ class Target(Framework):
         original(module, *args, **kwargs)
 
     def _first_use(self, original: Any, module: Any, *args: Any, **kwargs: Any) -> Any:
-        self.watcher.weights.first_use()
+        if not self.is_probing():  # a Sequential tries its layers before the port has initialised them
+            self.watcher.weights.first_use()
         if type(module).__name__ in _KERAS_NAMES and id(module) in self.watcher.layers:
             self.name_layer(module, _KERAS_NAMES[type(module).__name__])
         return original(module, *args, **kwargs)

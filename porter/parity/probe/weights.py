@@ -112,7 +112,9 @@ class Weights:
         unused, self._unused = self._unused, []
         for weight in unused:
             record, loaded = self._record(weight, 0), self.trace.records.get(("variable", weight.number, 1))
-            if loaded is None or loaded["event"]:
+            # A converted port loads its weights where the original does, which may be after this call.
+            loads_later = loaded and self.checker.job["strict"] and loaded["order"] > self.checker.order
+            if loaded is None or loaded["event"] or loads_later:
                 expected, actual = self.trace.array(record), self.array(weight)
                 if not _same_distribution(expected, actual):
                     facts = {"expected": _moments(expected), "actual": _moments(actual), "pattern": "initial"}
