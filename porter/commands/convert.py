@@ -45,7 +45,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--trace", is_flag=True, help="RUN the program on the reference, to learn its values' kinds.")
 @click.option("--entry", type=_PATH, metavar="FILE", help="The script that --trace runs. [default: main.py]")
 @click.option("--compile", "compiled", is_flag=True, help="Turn tf.function into the target's compiler.")
-@click.option("--no-lift", is_flag=True, help="Keep a TensorFlow 1 graph deferred, with its Session.")
+@click.option("--no-lift", is_flag=True, help="Keep TensorFlow 1 graphs and functional models deferred.")
 def command(
     source: Path,
     target: str | None,

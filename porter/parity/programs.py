@@ -186,7 +186,7 @@ def with_port(
     tf: str | None,
     keras: str | None,
 ) -> Pairing:
-    """Pair an edited or hand-written port. One whose statements moved is aligned through a fresh conversion."""
+    """Pair an edited or hand-written port. If its statements moved, a fresh conversion aligns it."""
     found, names = find_port(source, port, target)
     is_deferred = any(".graph import" in file.text for file in found.files.values())
     has_models = any(re.search(r"\bModel\(", file.text) for file in source.files.values())

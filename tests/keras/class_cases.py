@@ -14,7 +14,7 @@ def show(*values):
 
 
 def fill(model):
-    model.set_weights([rng.rand(*w.shape) * 0.6 + (0.1 if w.ndim == 1 else -0.3) for w in model.get_weights()])
+    model.set_weights([rng.rand(*w.shape) * 0.6 + 0.1 - 0.4 * (w.ndim > 1) for w in model.get_weights()])
 """
 
 CLASSES = {

@@ -95,9 +95,9 @@ class Network:
         for call in self.calls:
             if call.inputs():
                 args, kwargs = map_leaves(lambda x: known.get(id(x), x), (call.args, call.kwargs))
-                results = leaves(call.function(*args, **kwargs))
-                made = zip(leaves(call.outputs), results)
-                known = {id(node): x for node, x in made if isinstance(node, KerasTensor)} | known
+                for node, result in zip(leaves(call.outputs), leaves(call.function(*args, **kwargs))):
+                    if isinstance(node, KerasTensor):
+                        known.setdefault(id(node), result)
         return [known[id(node)] for node in self.outputs]
 
 
