@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from porter.analysis.facts import Facts
-from porter.analysis.kinds import BOOL, NOTHING, SupportObject, Tensor, Unknown, Value, union
+from porter.analysis.kinds import BOOL, NOTHING, UNKNOWN, SupportObject, Tensor, Value, union
 from porter.analysis.scopes import Scope
 
 
@@ -68,21 +69,29 @@ class Frame:
         """Describe a tensor that is computed from `inputs`."""
         leaves = self.heap.leaves(union(*inputs))
         tensors = [kind for kind in leaves if isinstance(kind, Tensor)]
-        history |= any(t.history or t.variable for t in tensors) or Unknown() in leaves
+        history |= any(t.history or t.variable for t in tensors) or leaves >= UNKNOWN
         nest |= any(isinstance(k, SupportObject) and k.definition.name == "SparseTensor" for k in leaves)
         node |= self.facts.dialect.graph or any(t.node for t in tensors)
         self.facts.has_nodes |= node
-        return frozenset(
-            Tensor(
-                dtype,
-                history=history and gradient and not dtype.startswith(("int", "uint", "bool")),
-                nest=nest,
-                node=node,
-                view=view and not node,
-                scalar=scalar,
-            )
-            for dtype in dtypes
+        return _tensors(frozenset(dtypes), history and gradient, nest, node, view and not node, scalar)
+
+
+@functools.cache
+def _tensors(
+    dtypes: frozenset[str], history: bool, nest: bool, node: bool, view: bool, scalar: bool
+) -> Value:
+    """Sets compare the same object much faster than an equal one."""
+    return frozenset(
+        Tensor(
+            dtype,
+            history=history and not dtype.startswith(("int", "uint", "bool")),
+            nest=nest,
+            node=node,
+            view=view,
+            scalar=scalar,
         )
+        for dtype in dtypes
+    )
 
 
 def kept(value: Value) -> Value:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from porter.analysis.kinds import NOTHING, Container, Kind, Tuple, Value, one, union
+from porter.analysis.kinds import NOTHING, Container, Kind, Tuple, Value, has, one, union
 from porter.analysis.scopes import Scope
 
 
@@ -14,20 +15,20 @@ class Heap:
 
     def __init__(self) -> None:
         self.cells: dict[Hashable, Value] = {}
-        self.readers: dict[Hashable, dict[Scope, None]] = {}
+        self.readers: dict[Hashable, dict[Scope, None]] = defaultdict(dict)
         self.stale: dict[Scope, None] = {}
         self.missed: dict[Any, None] = {}
         self.reader: Scope | None = None
 
     def read(self, key: Hashable) -> Value:
         """Read a cell that should hold something. If it stays empty, the analysis has missed a write."""
-        if key not in self.cells:
+        if not (value := self.peek(key)):
             self.missed[key] = None
-        return self.peek(key)
+        return value
 
     def peek(self, key: Hashable) -> Value:
         if self.reader:
-            self.readers.setdefault(key, {})[self.reader] = None
+            self.readers[key][self.reader] = None
         return self.cells.get(key, NOTHING)
 
     def write(self, key: Hashable, value: Value) -> None:
@@ -59,7 +60,7 @@ class Heap:
 
     def leaves(self, value: Value) -> Value:
         """Every kind in a value, through any depth of containers."""
-        if not any(isinstance(kind, (Container, Tuple)) for kind in value):
+        if not has(value, Container, Tuple):
             return value
         return frozenset(self._leaves(value, set()))
 

@@ -52,6 +52,8 @@ class Origins:
             for scope in scopes:
                 self.callers[scope].append(call)
         self._found: dict[Origin, list[Origin]] = {}
+        self._results: dict[Scope, list[ast.expr]] = {}
+        self._earlier: dict[_Step, list[_Step] | None] = {}
 
     def _callees(self, call: ast.Call) -> list[Scope]:
         value = self.facts.value(call.func)
@@ -69,7 +71,10 @@ class Origins:
     def results(self, scope: Scope) -> list[ast.expr]:
         if isinstance(scope.node, ast.Lambda):
             return [scope.node.body]
-        return [n.value for n in scope.nodes if isinstance(n, (ast.Return, ast.Yield)) and n.value]
+        if scope not in self._results:
+            ends = (node for node in scope.nodes if isinstance(node, (ast.Return, ast.Yield)))
+            self._results[scope] = [end.value for end in ends if end.value]
+        return self._results[scope]
 
     def region(self, nodes: Iterable[ast.AST]) -> list[ast.AST]:
         """Every node that may run when these do."""
@@ -88,8 +93,9 @@ class Origins:
             pending: list[_Step] = [(node, (), calls)]
             seen = set(pending)
             for step in pending:
-                following = self._before(*step)
-                if following is None:
+                if step not in self._earlier:
+                    self._earlier[step] = self._before(*step)
+                if (following := self._earlier[step]) is None:
                     found[Origin(step[0], step[2])] = None
                 for earlier, keys, inside in following or ():
                     if (bounded := (earlier, keys[:_DEPTH], inside[-_DEPTH:])) not in seen:

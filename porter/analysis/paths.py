@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -64,6 +64,7 @@ class Paths:
         self._by_call = {d.call: d for d in autograd.differentiations}
         self._readers: dict[Origin, set[Origin]] = defaultdict(set)
         self._fed: dict[Differentiation, set[Origin]] = {}
+        self._operands: dict[ast.AST, Sequence[ast.AST]] = {}
         self.uses = [use for root in autograd.differentiations for use in self._walk(root)]
 
     def operands(self, node: ast.AST) -> list[ast.AST]:
@@ -90,8 +91,9 @@ class Paths:
         return found + [result for scope in scopes for result in origins.results(scope)]
 
     def inputs(self, origin: Origin) -> list[Origin]:
-        inner = self._by_call.get(origin.node)  # type: ignore[call-overload]
-        operands = inner.targets if inner else self.operands(origin.node)
+        if (operands := self._operands.get(origin.node)) is None:
+            inner = self._by_call.get(origin.node)  # type: ignore[call-overload]
+            operands = self._operands[origin.node] = inner.targets if inner else self.operands(origin.node)
         return [found for operand in operands for found in self.origins.of(operand, origin.calls)]
 
     def _walk(self, root: Differentiation) -> list[Use]:

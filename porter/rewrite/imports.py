@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterable
 
+from porter.analysis import Facts
 from porter.analysis.kinds import Api, Module, SupportObject, Tensor, has, is_all
 from porter.rewrite.context import ModuleName, Rewrite
+from porter.rewrite.program import Program
 from porter.tables import SupportName
 
 _NAMING = {
@@ -80,10 +83,19 @@ def _is_imported(rewrite: Rewrite, text: str, anchor: ast.stmt) -> bool:
 
 
 def _taken_names(rewrite: Rewrite) -> set[str]:
-    facts, taken = rewrite.facts, set()
-    # A star import carries the port's imports into the importing file, over any names of its own.
+    shared = rewrite.program.cached(_names_under_star_imports)
+    return _names_in(rewrite.facts, rewrite.file.nodes) if shared is None else shared
+
+
+def _names_under_star_imports(program: Program) -> set[str] | None:
+    """A star import carries the port's imports into the importing file, over any names of its own."""
+    facts = program.facts
     starred = any(has(facts.value(star.names[0]), Module) for m in facts.modules.values() for star in m.stars)
-    nodes = rewrite.program.nodes() if starred else rewrite.file.nodes
+    return _names_in(facts, program.nodes()) if starred else None
+
+
+def _names_in(facts: Facts, nodes: Iterable[ast.AST]) -> set[str]:
+    taken: set[str] = set()
     for node in [node for node in nodes if type(node) in _NAMING]:
         if isinstance(node, ast.Name):
             if node.id not in taken and node not in facts.references and not is_all(facts.value(node), Api):
