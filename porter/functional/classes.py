@@ -105,16 +105,15 @@ def _planned(
         arguments = [_argument(planned, block, network, key) for key in writer.parameters]
         planned.classes.append((network, name, writer.lines(name), arguments))
     for line in (*reader.lines, *(network.line for network in reader.networks)):
-        if (
-            sum(
-                other.lineno <= line.statement.end_lineno and line.statement.lineno <= other.end_lineno
-                for other in block
-            )
-            > 1
-            or facts.parents[line.statement].__dict__.get("lineno") == line.statement.lineno
-        ):  # type: ignore[operator]
+        if not _has_own_lines(source, line.statement):
             raise Refusal(line.statement, "several statements on one line")
     return planned
+
+
+def _has_own_lines(source: Source, statement: ast.stmt) -> bool:
+    start, end = source.span(statement)
+    before, after = source.text[:start].rpartition("\n")[2], source.text[end:].partition("\n")[0]
+    return not before.strip() and after.strip()[:1] in ("", "#")
 
 
 def _argument(planned: _Block, block: list[ast.stmt], network: Network, key: str | Layer) -> str:

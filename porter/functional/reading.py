@@ -45,12 +45,12 @@ class Reader:
         if value is not None and makes_model(self.facts, value):
             self._network(value)  # type: ignore[arg-type]
         elif inputs := self._inputs_of(statement):
-            for target, call in inputs:
-                self.line = Line(statement, target.id)
+            for name, call in inputs:
+                self.line = Line(statement, name.id)
                 if any(map(self._is_symbolic, ast.iter_child_nodes(call))):
                     raise Refusal(call, f"{shown(call)}, whose shape is another tensor's")
                 layer = Layer(call, "Input", arguments_by_name(self.facts, call))
-                self._bind(target, Tensor(self._step(call, [], layer), inlining.declared_rank(layer)))
+                self._bind(name, Tensor(self._step(call, [], layer), inlining.declared_rank(layer)))
                 self.lines.append(self.line)
             return
         elif isinstance(statement, ast.Assign) and self._is_symbolic(statement.value):
@@ -100,7 +100,8 @@ class Reader:
             for item in target.elts:
                 self._bind(item, Tensor(flow.step))
         else:
-            for item, part in zip(target.elts, flow or [[]] * len(target.elts)):
+            parts: list[Any] = flow or [[]] * len(target.elts)
+            for item, part in zip(target.elts, parts):
                 self._bind(item, part)
 
     def _network(self, call: ast.Call) -> None:

@@ -192,7 +192,7 @@ def _check_order(facts: Facts, network: Network) -> None:
 
 
 def _ancestors(step: Step) -> set[Step]:
-    found, pending = set(), [step]
+    found, pending = set[Step](), [step]
     while pending:
         new = {tensor.step for tensor in pending.pop().before} - found
         found |= new

@@ -197,6 +197,8 @@ class ExpressionRenderer:
     def _in_rows(self, node: ast.AST) -> tuple[Any, list[Any], Any]:
         """The space after the opening bracket, each item's comma, and the space before the closing one."""
         original, lengths = self.edits.rows[node]
+        opening: Any
+        closing: Any
         if original is None:
             opening, closing = _INDENTED, cst.ParenthesizedWhitespace(indent=True)
             ends = [*[cst.Comma(whitespace_after=opening)] * (len(lengths) - 1), cst.Comma()]

@@ -128,9 +128,8 @@ def _check_loop(
     if not ignores_weightless_layers(facts, node, kinds):
         raise Obstacle(f"the loop over {located(node)}")
     whole = loop if isinstance(loop, ast.For) else facts.parents[loop]
-    for use in (
-        n for n in ast.walk(whole) if getattr(n, "id", "") == loop.target.id and n is not loop.target
-    ):  # type: ignore[attr-defined]
+    name = ast.unparse(loop.target)
+    for use in (n for n in ast.walk(whole) if getattr(n, "id", "") == name and n is not loop.target):
         parent = facts.parents[use]
         tests = [n for outer in facts.ancestors(use) for n in _tests_passed(outer, use)]
         classes = [_tested_classes(program, test, use) for test in (parent, *tests)]

@@ -101,7 +101,8 @@ def _added(program: Program, statement: ast.AST) -> list[tuple[ast.expr, ast.stm
     """The layers of the `add` calls that follow in a row."""
     fields = ast.iter_fields(program.facts.parents[statement])
     block = next(block for _, block in fields if isinstance(block, list) and statement in block)
-    owner, found = [ast.unparse(target) for target in getattr(statement, "targets", ())], []
+    owner = [ast.unparse(target) for target in getattr(statement, "targets", ())]
+    found: list[tuple[ast.expr, ast.stmt]] = []
     for later in block[block.index(statement) + 1 :]:
         match later:
             case ast.Expr(ast.Call(ast.Attribute(holder, "add"), [layer], [])) if [

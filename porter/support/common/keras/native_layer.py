@@ -23,7 +23,7 @@ class NativeLayer(Layer):
     def __init__(self, module: Any, name: str | None = None) -> None:
         self._native_kind = type(module).__name__
         super().__init__(name=name or unique_name(snake_case(self._native_kind)))
-        vars(self)["module"] = module  # the target tracks it, and Keras does not
+        self.__dict__["module"] = module  # the target tracks it, and Keras does not
         self.built, self.supports_masking = True, self._native_kind in _KEEP_MASKS | _KEEP_LOGITS
         parts = list(module.modules())
         self._keras.switched = [part for part in parts if type(part).__name__ not in _WITHOUT_MODE]
