@@ -60,28 +60,28 @@ tf.config.experimental.enable_op_determinism:
 tf.config.threading.set_inter_op_parallelism_threads:
   signature: "num_threads: ignored"
   native: "None"
-  tested_in: tests/nn/test_runtime_names.py
+  tested_in: tests/convert/test_names.py
 
 tf.config.set_soft_device_placement:
   signature: "enabled: ignored"
   native: "None"
-  tested_in: tests/nn/test_runtime_names.py
+  tested_in: tests/convert/test_names.py
 
 tf.config.optimizer.set_jit:
   signature: "enabled: ignored"
   native: "None"
-  tested_in: tests/nn/test_runtime_names.py
+  tested_in: tests/convert/test_names.py
 
 tf.config.run_functions_eagerly:
   aliases: [tf.config.experimental_run_functions_eagerly]
   signature: "run_eagerly: ignored"
   native: "None"
-  tested_in: tests/nn/test_runtime_names.py
+  tested_in: tests/convert/test_names.py
 
 tf.autograph.set_verbosity:
   signature: "level: ignored, alsologtostdout: ignored = False"
   native: "None"
-  tested_in: tests/nn/test_runtime_names.py
+  tested_in: tests/convert/test_names.py
 
 tf.config.*:
   unsupported: This sets up TensorFlow's runtime. Delete it, or use the target's own device and memory settings.

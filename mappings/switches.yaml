@@ -17,7 +17,7 @@ tf.debugging.disable_traceback_filtering:
     tf.keras.config.disable_flash_attention]
   signature: ""
   native: "None"
-  tested_in: tests/convert/test_corpus_cases.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.enable_resource_variables:
   aliases: [tf.compat.v1.enable_control_flow_v2, tf.compat.v1.disable_control_flow_v2]
@@ -28,7 +28,7 @@ tf.compat.v1.enable_resource_variables:
 tf.compat.v1.experimental.output_all_intermediates:
   signature: "state: ignored"
   native: "None"
-  tested_in: tests/convert/test_corpus_cases.py
+  tested_in: tests/convert/test_names.py
 
 tf.config.optimizer.set_experimental_options:
   signature: "options: ignored"
@@ -46,7 +46,7 @@ tf.summary.trace_export:
   signature: "name, step: ignored = None, profiler_outdir: ignored = None"
   native: "None"
   note: The port traces no graph, so TensorBoard shows none. Profile with torch.profiler or paddle.profiler.
-  tested_in: tests/convert/test_corpus_cases.py
+  tested_in: tests/convert/test_names.py
 
 tf.autograph.experimental.do_not_convert:
   signature: "func=None"

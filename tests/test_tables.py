@@ -4,6 +4,7 @@ import ast
 import collections
 import functools
 import inspect
+import re
 from pathlib import Path
 
 import pytest
@@ -43,13 +44,29 @@ def test_every_name_can_be_reached():
     ] == []
 
 
+@functools.cache
+def words_of(path):
+    """The words of a test file, and of the helpers, case files and folders of programs that it names."""
+    text = path.read_text("utf-8")
+    words = set(re.findall(r"\w+", text))
+    for module in re.findall(r"^from (tests\.[\w.]+) import", text, re.M):
+        words |= words_of(ROOT.joinpath(*module.split(".")).with_suffix(".py"))
+    folders = re.findall(r'"programs" / "(\w+)"', text)
+    cases = [path.parent / name for name in re.findall(r'"(\w+\.txt)"', text)]
+    for file in (*cases, *(f for folder in folders for f in (ROOT / "tests/programs" / folder).glob("*.py"))):
+        words |= set(re.findall(r"\w+", file.read_text("utf-8"))) if file.is_file() else set()
+    return words
+
+
+def is_tested(row):
+    file, _, sweep = row.tested_in.partition("::")
+    names = {name.rpartition(".")[2] for name in (row.name, *row.aliases)}
+    names |= {row.support.name} if row.support else set()
+    return (ROOT / file).is_file() and not words_of(ROOT / file).isdisjoint({sweep} if sweep else names)
+
+
 def test_every_row_is_tested():
-    untested = [
-        row.name
-        for row in PORTED
-        if not row.samples and not (ROOT / row.tested_in.partition("::")[0]).is_file()
-    ]
-    assert untested == []
+    assert [row.name for row in PORTED if not row.samples and not is_tested(row)] == []
 
 
 def test_whatever_converts_runs_on_the_reference():

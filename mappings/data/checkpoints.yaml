@@ -12,7 +12,7 @@ tf.train.CheckpointManager:
 
 tf.train.CheckpointOptions:
   support: plain.checkpoints.checkpoint.CheckpointOptions
-  tested_in: tests/data_io/test_checkpoints.py
+  tested_in: tests/convert/test_names.py
 
 tf.train.load_checkpoint:
   aliases: [tf.contrib.framework.load_checkpoint]
@@ -23,7 +23,7 @@ tf.train.load_checkpoint:
 tf.compat.v1.train.NewCheckpointReader:
   aliases: [tf.python.pywrap_tensorflow.NewCheckpointReader, tf.python.training.py_checkpoint_reader.NewCheckpointReader]
   support: checkpoints.CheckpointReader
-  tested_in: tests/data_io/test_checkpoints.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.train.latest_checkpoint:
   stateful: true
@@ -55,17 +55,17 @@ tf.train.checkpoints_iterator:
 tf.compat.v1.train.checkpoint_exists:
   stateful: true
   support: plain.checkpoint_state.checkpoint_exists
-  tested_in: tests/data_io/test_checkpoints.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.remove_checkpoint:
   stateful: true
   support: plain.checkpoint_state.remove_checkpoint
-  tested_in: tests/data_io/test_checkpoints.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.update_checkpoint_state:
   stateful: true
   support: plain.checkpoint_state.update_checkpoint_state
-  tested_in: tests/data_io/test_checkpoints.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.saved_model.save:
   aliases: [tf.saved_model.SaveOptions]

@@ -32,15 +32,15 @@ tf.data.UNKNOWN_CARDINALITY:
 
 tf.data.Iterator:
   support: plain.data.iterators.DatasetIterator
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.NumpyIterator:
   support: plain.data.iterators.NumpyIterator
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.DatasetSpec:
   support: plain.data.specs.DatasetSpec
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.Options:
   support: plain.data.options.Options as DatasetOptions
@@ -48,7 +48,7 @@ tf.data.Options:
 
 tf.data.experimental.AutoShardPolicy:
   support: plain.data.options.AutoShardPolicy
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.TFRecordDataset:
   support: data.TFRecordDataset
@@ -80,7 +80,7 @@ tf.data.experimental.Counter:
 tf.data.experimental.RandomDataset:
   aliases: [tf.contrib.data.RandomDataset]
   support: data.random_dataset
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.experimental.sample_from_datasets:
   aliases: [tf.contrib.data.sample_from_datasets]
@@ -142,12 +142,12 @@ tf.data.experimental.parallel_interleave:
 tf.data.experimental.prefetch_to_device:
   aliases: [tf.contrib.data.prefetch_to_device]
   support: plain.data.functional.prefetch_to_device
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.experimental.shuffle_and_repeat:
   aliases: [tf.contrib.data.shuffle_and_repeat]
   support: plain.data.functional.shuffle_and_repeat
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/convert/test_names.py
 
 tf.data.experimental.take_while:
   support: plain.data.functional.take_while
@@ -170,11 +170,11 @@ tf.data.experimental.scan:
 
 tf.contrib.data.batch_and_drop_remainder:
   support: plain.data.functional.batch_and_drop_remainder
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.contrib.data.padded_batch_and_drop_remainder:
   support: plain.data.functional.padded_batch_and_drop_remainder
-  tested_in: tests/data_io/test_datasets.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.data.experimental.dense_to_ragged_batch:
   unsupported: Neither target has ragged tensors. Use padded_batch, and keep the lengths.

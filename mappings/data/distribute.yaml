@@ -8,7 +8,7 @@ tf.distribute.MirroredStrategy:
 
 tf.distribute.Strategy:
   support: distribute.Strategy
-  tested_in: tests/data_io/test_distribute.py
+  tested_in: tests/convert/test_names.py
 
 tf.distribute.OneDeviceStrategy:
   support: distribute.OneDeviceStrategy
@@ -36,7 +36,7 @@ tf.distribute.ReduceOp:
 
 tf.distribute.InputContext:
   support: plain.data.strategies.InputContext
-  tested_in: tests/data_io/test_distribute.py
+  tested_in: tests/convert/test_names.py
 
 tf.distribute.NcclAllReduce:
   aliases: [tf.distribute.HierarchicalCopyAllReduce, tf.distribute.ReductionToOneDevice]

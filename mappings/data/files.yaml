@@ -127,7 +127,7 @@ tf.io.TFRecordOptions:
 tf.compat.v1.io.TFRecordCompressionType:
   aliases: [tf.compat.v1.python_io.TFRecordCompressionType]
   support: plain.records.TFRecordCompressionType
-  tested_in: tests/data_io/test_files.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.io.tf_record_iterator:
   aliases: [tf.compat.v1.python_io.tf_record_iterator]

@@ -28,7 +28,7 @@ tf.summary.audio:
 tf.summary.SummaryWriter:
   stateful: true
   support: plain.data.summary_writers.SummaryWriter
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/convert/test_names.py
 
 tf.summary.create_file_writer:
   stateful: true
@@ -38,7 +38,7 @@ tf.summary.create_file_writer:
 tf.summary.create_noop_writer:
   stateful: true
   support: plain.data.summary_writers.create_noop_writer
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/convert/test_names.py
 
 tf.summary.flush:
   stateful: true
@@ -53,31 +53,31 @@ tf.summary.record_if:
 tf.summary.should_record_summaries:
   stateful: true
   support: plain.data.summary_writers.should_record_summaries
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/convert/test_names.py
 
 tf.summary.experimental.set_step:
   stateful: true
   support: plain.data.summary_writers.set_summary_step
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/convert/test_names.py
 
 tf.summary.experimental.get_step:
   stateful: true
   support: plain.data.summary_writers.get_summary_step
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.Summary:
   aliases: [tf.compat.v1.summary.Summary]
   support: plain.messages.Summary
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.Event:
   aliases: [tf.compat.v1.summary.Event]
   support: plain.messages.Event
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.HistogramProto:
   support: plain.messages.HistogramProto
-  tested_in: tests/data_io/test_summaries.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.summary_iterator:
   support: plain.events.summary_iterator

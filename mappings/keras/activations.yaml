@@ -3,7 +3,7 @@ version: 1
 tf.keras.activations.linear:
   returns: same(x)
   support: keras.activations.linear as linear_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.relu:
   signature: "x: tensor, alpha=0.0, max_value=None, threshold=0.0, negative_slope=0.0"
@@ -22,7 +22,7 @@ tf.keras.activations.leaky_relu:
 
 tf.keras.activations.relu6:
   support: keras.activations.relu6 as relu6_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.elu:
   support: keras.activations.elu as elu_activation
@@ -34,7 +34,7 @@ tf.keras.activations.celu:
 
 tf.keras.activations.selu:
   support: keras.activations.selu as selu_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.gelu:
   support: keras.activations.gelu as gelu_activation
@@ -51,7 +51,7 @@ tf.keras.activations.silu:
 
 tf.keras.activations.mish:
   support: keras.activations.mish as mish_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.softplus:
   signature: "x: tensor"
@@ -95,7 +95,7 @@ tf.keras.activations.softmax:
 
 tf.keras.activations.log_softmax:
   support: keras.activations.log_softmax as log_softmax_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.log_sigmoid:
   support: keras.activations.log_sigmoid as log_sigmoid_activation
@@ -103,7 +103,7 @@ tf.keras.activations.log_sigmoid:
 
 tf.keras.activations.hard_sigmoid:
   support: keras.activations.hard_sigmoid as hard_sigmoid_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.hard_silu:
   aliases: [tf.keras.activations.hard_swish]
@@ -156,7 +156,7 @@ tf.keras.activations.get:
 
 tf.keras.activations.deserialize:
   support: keras.activations.deserialize_activation
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.activations.serialize:
   aliases: [tf.keras.initializers.serialize, tf.keras.regularizers.serialize, tf.keras.constraints.serialize]

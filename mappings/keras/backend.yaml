@@ -22,7 +22,7 @@ tf.keras.backend.backend:
 
 tf.keras.backend.image_dim_ordering:
   support: plain.keras.settings.image_dim_ordering
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.keras.backend.learning_phase:
   support: plain.keras.settings.learning_phase
@@ -32,24 +32,24 @@ tf.keras.backend.set_floatx:
   aliases: [tf.keras.config.set_floatx]
   support: plain.keras.settings.set_floatx
   stateful: true
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.backend.set_epsilon:
   aliases: [tf.keras.config.set_epsilon]
   support: plain.keras.settings.set_epsilon
   stateful: true
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.backend.set_image_data_format:
   aliases: [tf.keras.config.set_image_data_format]
   support: plain.keras.settings.set_image_data_format
   stateful: true
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.backend.set_learning_phase:
   support: plain.keras.settings.set_learning_phase
   stateful: true
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.backend.get_uid:
   support: plain.keras.settings.get_uid
@@ -59,7 +59,7 @@ tf.keras.backend.get_uid:
 tf.keras.backend.reset_uids:
   support: plain.keras.settings.reset_uids
   stateful: true
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.backend.clear_session:
   aliases: [tf.keras.utils.clear_session]
@@ -78,7 +78,7 @@ tf.keras.backend.ndim:
 
 tf.keras.backend.is_keras_tensor:
   support: plain.keras.backend.is_keras_tensor
-  tested_in: tests/keras/test_functions.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.backend.in_train_phase:
   support: plain.keras.backend.in_train_phase

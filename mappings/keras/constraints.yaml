@@ -2,7 +2,7 @@ version: 1
 
 tf.keras.constraints.Constraint:
   support: keras.constraints.Constraint
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.constraints.MaxNorm:
   aliases: [tf.keras.constraints.max_norm, tf.keras.constraints.maxnorm]
@@ -34,4 +34,4 @@ tf.keras.constraints.get:
 
 tf.keras.constraints.deserialize:
   support: keras.constraints.deserialize_constraint
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py

@@ -38,7 +38,7 @@ tf.keras.initializers.RandomNormal:
 tf.keras.initializers.TruncatedNormal:
   aliases: [tf.keras.initializers.truncated_normal]
   support: keras.initializers.TruncatedNormal
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.initializers.RandomUniform:
   aliases: [tf.keras.initializers.random_uniform, tf.keras.initializers.uniform]
@@ -58,12 +58,12 @@ tf.keras.initializers.GlorotUniform:
 tf.keras.initializers.GlorotNormal:
   aliases: [tf.keras.initializers.glorot_normal]
   support: keras.initializers.GlorotNormal
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.initializers.HeUniform:
   aliases: [tf.keras.initializers.he_uniform]
   support: keras.initializers.HeUniform
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.initializers.HeNormal:
   aliases: [tf.keras.initializers.he_normal]
@@ -73,12 +73,12 @@ tf.keras.initializers.HeNormal:
 tf.keras.initializers.LecunUniform:
   aliases: [tf.keras.initializers.lecun_uniform]
   support: keras.initializers.LecunUniform
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.initializers.LecunNormal:
   aliases: [tf.keras.initializers.lecun_normal]
   support: keras.initializers.LecunNormal
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.initializers.Orthogonal:
   aliases: [tf.keras.initializers.orthogonal, tf.keras.initializers.OrthogonalInitializer]
@@ -87,11 +87,11 @@ tf.keras.initializers.Orthogonal:
 
 tf.random_normal_initializer:
   support: keras.initializers_v1.RandomNormalV2
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.random_uniform_initializer:
   support: keras.initializers_v1.RandomUniformV2
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.constant_initializer:
   aliases: [tf.compat.v1.initializers.constant, tf.python.ops.init_ops.constant_initializer]
@@ -101,7 +101,7 @@ tf.compat.v1.constant_initializer:
 tf.compat.v1.random_normal_initializer:
   aliases: [tf.compat.v1.initializers.random_normal, tf.python.ops.init_ops.random_normal_initializer]
   support: keras.initializers_v1.RandomNormalV1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.truncated_normal_initializer:
   aliases: [tf.compat.v1.initializers.truncated_normal, tf.python.ops.init_ops.truncated_normal_initializer]
@@ -111,7 +111,7 @@ tf.compat.v1.truncated_normal_initializer:
 tf.compat.v1.random_uniform_initializer:
   aliases: [tf.compat.v1.initializers.random_uniform, tf.python.ops.init_ops.random_uniform_initializer]
   support: keras.initializers_v1.RandomUniformV1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.variance_scaling_initializer:
   aliases: [tf.compat.v1.initializers.variance_scaling, tf.python.ops.init_ops.variance_scaling_initializer]
@@ -121,17 +121,17 @@ tf.compat.v1.variance_scaling_initializer:
 tf.compat.v1.glorot_uniform_initializer:
   aliases: [tf.compat.v1.initializers.glorot_uniform, tf.python.ops.init_ops.glorot_uniform_initializer]
   support: keras.initializers_v1.GlorotUniformV1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.glorot_normal_initializer:
   aliases: [tf.compat.v1.initializers.glorot_normal, tf.python.ops.init_ops.glorot_normal_initializer]
   support: keras.initializers_v1.GlorotNormalV1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.orthogonal_initializer:
   aliases: [tf.compat.v1.initializers.orthogonal, tf.python.ops.init_ops.orthogonal_initializer]
   support: keras.initializers_v1.OrthogonalV1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.uniform_unit_scaling_initializer:
   aliases:
@@ -142,7 +142,7 @@ tf.compat.v1.uniform_unit_scaling_initializer:
 
 tf.compat.v1.initializers.he_uniform:
   support: keras.initializers_v1.he_uniform_v1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.initializers.he_normal:
   support: keras.initializers_v1.he_normal_v1
@@ -150,11 +150,11 @@ tf.compat.v1.initializers.he_normal:
 
 tf.compat.v1.initializers.lecun_uniform:
   support: keras.initializers_v1.lecun_uniform_v1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.compat.v1.initializers.lecun_normal:
   support: keras.initializers_v1.lecun_normal_v1
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.initializers.get:
   support: keras.initializers.get_initializer
@@ -162,4 +162,4 @@ tf.keras.initializers.get:
 
 tf.keras.initializers.deserialize:
   support: keras.initializers.deserialize_initializer
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py

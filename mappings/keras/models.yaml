@@ -8,11 +8,11 @@ tf.keras.layers.Layer:
 tf.keras.layers.InputSpec:
   aliases: [tf.keras.InputSpec]
   support: plain.keras.calls.InputSpec
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.layers.InputLayer:
   support: keras.model.InputLayer
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.Input:
   aliases: [tf.keras.layers.Input, tf.keras.models.Input]
@@ -49,13 +49,13 @@ tf.keras.layers.deserialize:
   aliases: [tf.keras.models.model_from_config, tf.keras.saving.deserialize_keras_object, tf.keras.utils.deserialize_keras_object]
   support: keras.loading.deserialize_layer
   stateful: true
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.models.save_model:
   aliases: [tf.keras.saving.save_model]
   support: plain.keras.saving.save_model
   stateful: true
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.models.clone_model:
   support: plain.keras.architectures.clone_model
@@ -66,32 +66,32 @@ tf.keras.models.clone_model:
 tf.keras.utils.get_custom_objects:
   aliases: [tf.keras.saving.get_custom_objects]
   support: plain.keras.architectures.get_custom_objects
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.register_keras_serializable:
   aliases: [tf.keras.saving.register_keras_serializable]
   support: plain.keras.architectures.register_keras_serializable
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.get_registered_name:
   aliases: [tf.keras.saving.get_registered_name]
   support: plain.keras.architectures.get_registered_name
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.get_registered_object:
   aliases: [tf.keras.saving.get_registered_object]
   support: plain.keras.architectures.get_registered_object
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.custom_object_scope:
   aliases: [tf.keras.saving.custom_object_scope, tf.keras.utils.CustomObjectScope, tf.keras.saving.CustomObjectScope]
   support: plain.keras.architectures.custom_object_scope
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.serialize_keras_object:
   aliases: [tf.keras.saving.serialize_keras_object, tf.keras.layers.serialize]
   support: plain.keras.architectures.serialize_keras_object
-  tested_in: tests/keras/test_saving.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.callbacks.Callback:
   support: plain.keras.callback.Callback
@@ -99,15 +99,15 @@ tf.keras.callbacks.Callback:
 
 tf.keras.callbacks.CallbackList:
   support: plain.keras.callback.CallbackList
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.callbacks.History:
   support: plain.keras.callback.History
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.callbacks.ProgbarLogger:
   support: plain.keras.callback.ProgbarLogger
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.callbacks.EarlyStopping:
   support: plain.keras.callbacks.EarlyStopping
@@ -150,12 +150,12 @@ tf.keras.callbacks.TensorBoard:
 tf.keras.mixed_precision.Policy:
   aliases: [tf.keras.DTypePolicy, tf.keras.mixed_precision.DTypePolicy]
   support: plain.keras.settings.Policy
-  tested_in: tests/keras/test_utilities.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.mixed_precision.global_policy:
   aliases: [tf.keras.mixed_precision.dtype_policy, tf.keras.config.dtype_policy]
   support: plain.keras.settings.global_policy
-  tested_in: tests/keras/test_utilities.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.mixed_precision.set_global_policy:
   aliases: [tf.keras.mixed_precision.set_dtype_policy, tf.keras.config.set_dtype_policy, tf.keras.mixed_precision.set_policy]

@@ -2,7 +2,7 @@ version: 1
 
 tf.keras.regularizers.Regularizer:
   support: keras.regularizers.Regularizer
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.regularizers.L1:
   aliases: [tf.keras.regularizers.l1]
@@ -33,4 +33,4 @@ tf.keras.regularizers.get:
 
 tf.keras.regularizers.deserialize:
   support: keras.regularizers.deserialize_regularizer
-  tested_in: tests/keras/test_weight_options.py
+  tested_in: tests/convert/test_names.py

@@ -24,11 +24,11 @@ tf.keras.utils.PyDataset:
 
 tf.keras.utils.pack_x_y_sample_weight:
   support: plain.keras.batches.pack_x_y_sample_weight
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.unpack_x_y_sample_weight:
   support: plain.keras.batches.unpack_x_y_sample_weight
-  tested_in: tests/keras/test_programs.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.Progbar:
   support: plain.keras.progress.Progbar
@@ -37,7 +37,7 @@ tf.keras.utils.Progbar:
 tf.keras.utils.get_file:
   support: plain.keras.downloads.get_file
   stateful: true
-  tested_in: tests/keras/test_utilities.py
+  tested_in: tests/keras/test_datasets.py
 
 tf.keras.utils.set_random_seed:
   support: keras.random.set_random_seed
@@ -52,7 +52,7 @@ tf.keras.utils.img_to_array:
 tf.keras.utils.array_to_img:
   aliases: [tf.keras.preprocessing.image.array_to_img]
   support: plain.keras.images.array_to_img
-  tested_in: tests/keras/test_utilities.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.utils.load_img:
   aliases: [tf.keras.preprocessing.image.load_img]

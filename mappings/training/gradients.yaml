@@ -7,7 +7,7 @@ tf.GradientTape:
 
 tf.UnconnectedGradients:
   support: gradients.UnconnectedGradients
-  tested_in: tests/training/test_tapes.py
+  tested_in: tests/convert/test_names.py
 
 tf.IndexedSlices:
   support: slices.IndexedSlices

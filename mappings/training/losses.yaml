@@ -6,7 +6,7 @@ tf.keras.losses.Loss:
 
 tf.keras.losses.Reduction:
   support: plain.training.loss.Reduction
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.MeanSquaredError:
   support: losses.classes.MeanSquaredError
@@ -58,11 +58,11 @@ tf.keras.losses.Huber:
 
 tf.keras.losses.BinaryCrossentropy:
   support: losses.classes.BinaryCrossentropy
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.CategoricalCrossentropy:
   support: losses.classes.CategoricalCrossentropy
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.SparseCategoricalCrossentropy:
   support: losses.classes.SparseCategoricalCrossentropy
@@ -74,7 +74,7 @@ tf.keras.losses.BinaryFocalCrossentropy:
 
 tf.keras.losses.CategoricalFocalCrossentropy:
   support: losses.classes.CategoricalFocalCrossentropy
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.Dice:
   support: losses.classes.Dice
@@ -99,67 +99,67 @@ tf.keras.losses.mean_absolute_error:
   aliases: [tf.keras.losses.mae, tf.keras.losses.MAE, tf.keras.metrics.mean_absolute_error, tf.keras.metrics.mae, tf.keras.metrics.MAE]
   returns: like(y_pred)
   support: losses.functions.mean_absolute_error
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.mean_absolute_percentage_error:
   aliases: [tf.keras.losses.mape, tf.keras.losses.MAPE, tf.keras.metrics.mean_absolute_percentage_error, tf.keras.metrics.mape, tf.keras.metrics.MAPE]
   returns: floating(y_pred)
   support: losses.functions.mean_absolute_percentage_error
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.mean_squared_logarithmic_error:
   aliases: [tf.keras.losses.msle, tf.keras.losses.MSLE, tf.keras.metrics.mean_squared_logarithmic_error, tf.keras.metrics.msle, tf.keras.metrics.MSLE]
   returns: floating(y_pred)
   support: losses.functions.mean_squared_logarithmic_error
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.log_cosh:
   aliases: [tf.keras.losses.logcosh, tf.keras.metrics.log_cosh, tf.keras.metrics.logcosh]
   returns: floating(y_pred)
   support: losses.functions.log_cosh
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.hinge:
   aliases: [tf.keras.metrics.hinge]
   returns: floating(y_pred)
   support: losses.functions.hinge
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.squared_hinge:
   aliases: [tf.keras.metrics.squared_hinge]
   returns: floating(y_pred)
   support: losses.functions.squared_hinge
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.categorical_hinge:
   aliases: [tf.keras.metrics.categorical_hinge]
   returns: floating(y_pred)
   support: losses.functions.categorical_hinge
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.poisson:
   aliases: [tf.keras.metrics.poisson]
   returns: floating(y_pred)
   support: losses.functions.poisson as poisson_loss
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.kl_divergence:
   aliases: [tf.keras.losses.kld, tf.keras.losses.KLD, tf.keras.losses.kullback_leibler_divergence, tf.keras.metrics.kl_divergence, tf.keras.metrics.kld, tf.keras.metrics.KLD, tf.keras.metrics.kullback_leibler_divergence]
   returns: floating(y_pred)
   support: losses.functions.kl_divergence
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.cosine_similarity:
   aliases: [tf.keras.losses.cosine, tf.keras.losses.cosine_proximity]
   returns: floating(y_pred)
   support: losses.functions.cosine_similarity
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.huber:
   aliases: [tf.keras.metrics.huber]
   returns: floating(y_pred)
   support: losses.functions.huber
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.binary_crossentropy:
   aliases: [tf.keras.metrics.binary_crossentropy]
@@ -186,31 +186,31 @@ tf.keras.losses.binary_focal_crossentropy:
   aliases: [tf.keras.metrics.binary_focal_crossentropy]
   returns: floating(y_pred)
   support: losses.crossentropy.binary_focal_crossentropy
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.categorical_focal_crossentropy:
   aliases: [tf.keras.metrics.categorical_focal_crossentropy]
   returns: floating(y_pred)
   support: losses.crossentropy.categorical_focal_crossentropy
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.dice:
   aliases: [tf.keras.metrics.dice]
   returns: like(y_pred)
   support: losses.functions.dice
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.tversky:
   aliases: [tf.keras.metrics.tversky]
   returns: like(y_pred)
   support: losses.functions.tversky
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.categorical_generalized_cross_entropy:
   aliases: [tf.keras.metrics.categorical_generalized_cross_entropy]
   returns: like(y_pred)
   support: losses.functions.categorical_generalized_cross_entropy
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.get:
   aliases: [tf.keras.losses.deserialize]
@@ -220,7 +220,7 @@ tf.keras.losses.get:
 tf.keras.losses.serialize:
   aliases: [tf.keras.metrics.serialize, tf.keras.optimizers.serialize, tf.keras.optimizers.schedules.serialize]
   support: plain.keras.identifiers.serialize_object
-  tested_in: tests/training/test_losses.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.losses.CTC:
   aliases: [tf.keras.losses.ctc]

@@ -94,7 +94,7 @@ tf.keras.metrics.Sum:
 
 tf.keras.metrics.MeanMetricWrapper:
   support: metrics.base.MeanMetricWrapper
-  tested_in: tests/training/test_metrics.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.metrics.MeanRelativeError:
   support: metrics.base.MeanRelativeError
@@ -187,27 +187,27 @@ tf.keras.metrics.R2Score:
 tf.keras.metrics.binary_accuracy:
   support: metrics.matches.binary_accuracy
   gradient: false
-  tested_in: tests/training/test_metrics.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.metrics.categorical_accuracy:
   support: metrics.matches.categorical_accuracy
   gradient: false
-  tested_in: tests/training/test_metrics.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.metrics.sparse_categorical_accuracy:
   support: metrics.matches.sparse_categorical_accuracy
   gradient: false
-  tested_in: tests/training/test_metrics.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.metrics.top_k_categorical_accuracy:
   support: metrics.matches.top_k_categorical_accuracy
   gradient: false
-  tested_in: tests/training/test_metrics.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.metrics.sparse_top_k_categorical_accuracy:
   support: metrics.matches.sparse_top_k_categorical_accuracy
   gradient: false
-  tested_in: tests/training/test_metrics.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.metrics.get:
   aliases: [tf.keras.metrics.deserialize]

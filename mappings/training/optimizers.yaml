@@ -108,7 +108,7 @@ tf.keras.optimizers.Muon:
 
 tf.keras.optimizers.schedules.LearningRateSchedule:
   support: plain.training.schedule.LearningRateSchedule
-  tested_in: tests/training/test_optimizers.py
+  tested_in: tests/convert/test_names.py
 
 tf.keras.optimizers.schedules.ExponentialDecay:
   support: optimizers.schedules.ExponentialDecay

@@ -4,7 +4,7 @@ version: 1
 tf.compat.v1.enable_eager_execution:
   aliases: [tf.compat.v1.enable_v2_behavior, tf.contrib.eager.enable_eager_execution]
   support: v1.backend.enable_eager_execution
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.disable_eager_execution:
   support: v1.backend.disable_eager_execution
@@ -24,11 +24,11 @@ tf.Graph:
 
 tf.compat.v1.Tensor:
   support: plain.graph.nodes.Node
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.Operation:
   support: plain.graph.nodes.Operation
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.GraphKeys:
   support: plain.graph.graphs.GraphKeys
@@ -36,7 +36,7 @@ tf.compat.v1.GraphKeys:
 
 tf.compat.v1.get_default_graph:
   support: plain.graph.graphs.get_default_graph
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.reset_default_graph:
   support: plain.graph.graphs.reset_default_graph
@@ -60,7 +60,7 @@ tf.compat.v1.sparse_placeholder:
 tf.compat.v1.sparse.SparseTensor:
   aliases: [tf.compat.v1.SparseTensor]
   support: v1.values.SparseTensorV1
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.IndexedSlices:
   returns: Tensors
@@ -78,7 +78,7 @@ tf.compat.v1.SparseTensorValue:
 tf.compat.v1.Print:
   stateful: true
   support: plain.graph.objects.print_through
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.group:
   support: plain.ordering.group
@@ -94,23 +94,23 @@ tf.control_dependencies:
 
 tf.init_scope:
   support: plain.ordering.init_scope
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.colocate_with:
   support: plain.graph.ops.colocate_with
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.op_scope:
   support: plain.graph.ops.op_scope
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.add_to_collection:
   support: plain.graph.ops.add_to_collection
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.add_to_collections:
   support: plain.graph.ops.add_to_collections
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.get_collection:
   support: plain.graph.ops.get_collection
@@ -118,11 +118,11 @@ tf.compat.v1.get_collection:
 
 tf.compat.v1.get_collection_ref:
   support: plain.graph.ops.get_collection_ref
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.get_default_session:
   support: plain.graph.ops.get_default_session
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.tuple:
   support: plain.ordering.synchronized
@@ -143,7 +143,7 @@ tf.compat.v1.get_static_value:
 
 tf.python.ops.with_dependencies:
   support: plain.graph.ops.with_dependencies
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.Session:
   support: plain.graph.sessions.Session
@@ -151,20 +151,20 @@ tf.compat.v1.Session:
 
 tf.compat.v1.InteractiveSession:
   support: plain.graph.sessions.InteractiveSession
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.OptimizerOptions:
   support: plain.graph.sessions.OptimizerOptions
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.RunOptions:
   support: plain.graph.sessions.RunOptions
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.ConfigProto:
   aliases: [tf.compat.v1.GPUOptions, tf.compat.v1.GraphOptions, tf.compat.v1.RunMetadata]
   support: plain.graph.sessions.SessionOptions
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.gradients:
   by_position: 4
@@ -173,7 +173,7 @@ tf.gradients:
 
 tf.AggregationMethod:
   support: plain.graph.gradients.AggregationMethod
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.hessians:
   unsupported: Hessians are not ported in a graph. Take tf.gradients of each element of the gradient.

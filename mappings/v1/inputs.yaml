@@ -15,7 +15,7 @@ tf.compat.v1.data.TextLineDataset:
 
 tf.compat.v1.data.FixedLengthRecordDataset:
   support: v1.datasets.FixedLengthRecordDatasetV1
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.data.Iterator:
   support: plain.graph.iterators.IteratorV1
@@ -31,11 +31,11 @@ tf.compat.v1.data.make_initializable_iterator:
 
 tf.compat.v1.data.get_output_types:
   support: plain.graph.iterators.get_output_types
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.data.get_output_shapes:
   support: plain.graph.iterators.get_output_shapes
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.FIFOQueue:
   aliases: [tf.queue.FIFOQueue]
@@ -45,12 +45,12 @@ tf.compat.v1.FIFOQueue:
 tf.compat.v1.PaddingFIFOQueue:
   aliases: [tf.queue.PaddingFIFOQueue]
   support: plain.graph.queues.PaddingFIFOQueue
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.RandomShuffleQueue:
   aliases: [tf.queue.RandomShuffleQueue]
   support: plain.graph.queues.RandomShuffleQueue
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.Coordinator:
   support: plain.graph.queues.Coordinator
@@ -59,7 +59,7 @@ tf.compat.v1.train.Coordinator:
 tf.compat.v1.train.input_producer:
   by_position: 1
   support: plain.graph.queues.input_producer
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.string_input_producer:
   support: plain.graph.queues.string_input_producer
@@ -80,12 +80,12 @@ tf.compat.v1.train.shuffle_batch:
 tf.compat.v1.train.QueueRunner:
   aliases: [tf.compat.v1.train.queue_runner.QueueRunner]
   support: plain.graph.queues.QueueRunner
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.add_queue_runner:
   aliases: [tf.compat.v1.train.queue_runner.add_queue_runner]
   support: plain.graph.queues.add_queue_runner
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.start_queue_runners:
   aliases: [tf.compat.v1.train.queue_runner.start_queue_runners]
@@ -98,7 +98,7 @@ tf.compat.v1.train.batch:
 
 tf.compat.v1.WholeFileReader:
   support: plain.graph.readers.WholeFileReader
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.TextLineReader:
   support: plain.graph.readers.TextLineReader
@@ -106,7 +106,7 @@ tf.compat.v1.TextLineReader:
 
 tf.compat.v1.FixedLengthRecordReader:
   support: plain.graph.readers.FixedLengthRecordReader
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.TFRecordReader:
   support: plain.graph.readers.TFRecordReader

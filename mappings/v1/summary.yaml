@@ -19,16 +19,16 @@ tf.compat.v1.summary.image:
 tf.compat.v1.summary.audio:
   aliases: [tf.compat.v1.audio_summary]
   support: plain.graph.summaries.audio_node
-  tested_in: tests/graph/test_summaries.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.summary.text:
   support: plain.graph.summaries.text_node
-  tested_in: tests/graph/test_summaries.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.summary.merge:
   aliases: [tf.compat.v1.merge_summary]
   support: plain.graph.summaries.merge_summaries
-  tested_in: tests/graph/test_summaries.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.summary.merge_all:
   aliases: [tf.compat.v1.merge_all_summaries]

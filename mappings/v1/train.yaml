@@ -47,7 +47,7 @@ tf.compat.v1.train.ExponentialMovingAverage:
 
 tf.python.training.moving_averages.assign_moving_average:
   support: v1.training.assign_moving_average
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.Optimizer:
   support: plain.graph.optimizers.OptimizerV1
@@ -88,7 +88,7 @@ tf.compat.v1.train.get_global_step:
 
 tf.compat.v1.train.create_global_step:
   support: plain.graph.steps.create_global_step
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.get_or_create_global_step:
   support: plain.graph.steps.get_or_create_global_step
@@ -104,7 +104,7 @@ tf.compat.v1.train.Saver:
 
 tf.compat.v1.train.SaverDef:
   support: plain.graph.savers.SaverDef
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.init_from_checkpoint:
   support: plain.graph.savers.init_from_checkpoint
@@ -112,19 +112,19 @@ tf.compat.v1.train.init_from_checkpoint:
 
 tf.compat.v1.train.Scaffold:
   support: plain.graph.monitors.Scaffold
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.ChiefSessionCreator:
   support: plain.graph.monitors.ChiefSessionCreator
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.MonitoredSession:
   support: plain.graph.monitors.MonitoredSession
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.SingularMonitoredSession:
   support: plain.graph.monitors.SingularMonitoredSession
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.MonitoredTrainingSession:
   support: plain.graph.monitors.MonitoredTrainingSession
@@ -140,11 +140,11 @@ tf.compat.v1.train.SessionRunArgs:
 
 tf.compat.v1.train.SessionRunValues:
   support: plain.graph.hooks.SessionRunValues
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.SessionRunContext:
   support: plain.graph.hooks.SessionRunContext
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.SessionRunHook:
   support: plain.graph.hooks.SessionRunHook
@@ -152,7 +152,7 @@ tf.compat.v1.train.SessionRunHook:
 
 tf.compat.v1.train.SecondOrStepTimer:
   support: plain.graph.hooks.SecondOrStepTimer
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.StopAtStepHook:
   support: plain.graph.hooks.StopAtStepHook
@@ -160,7 +160,7 @@ tf.compat.v1.train.StopAtStepHook:
 
 tf.compat.v1.train.NanLossDuringTrainingError:
   support: plain.graph.hooks.NanLossDuringTrainingError
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.NanTensorHook:
   support: plain.graph.hooks.NanTensorHook
@@ -168,31 +168,31 @@ tf.compat.v1.train.NanTensorHook:
 
 tf.compat.v1.train.LoggingTensorHook:
   support: plain.graph.hooks.LoggingTensorHook
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.CheckpointSaverHook:
   support: plain.graph.hooks.CheckpointSaverHook
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.CheckpointSaverListener:
   support: plain.graph.hooks.CheckpointSaverListener
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.SummarySaverHook:
   support: plain.graph.hooks.SummarySaverHook
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.StepCounterHook:
   support: plain.graph.hooks.StepCounterHook
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.FinalOpsHook:
   support: plain.graph.hooks.FinalOpsHook
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.FeedFnHook:
   support: plain.graph.hooks.FeedFnHook
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.train.linear_cosine_decay:
   aliases: [tf.compat.v1.train.noisy_linear_cosine_decay]

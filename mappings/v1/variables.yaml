@@ -28,7 +28,7 @@ tf.compat.v1.variables_initializer:
 tf.compat.v1.tables_initializer:
   aliases: [tf.compat.v1.initialize_all_tables]
   support: plain.graph.variables.tables_initializer
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.local_variables:
   support: plain.graph.variables.local_variables
@@ -40,15 +40,15 @@ tf.compat.v1.trainable_variables:
 
 tf.compat.v1.model_variables:
   support: plain.graph.variables.model_variables
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.moving_average_variables:
   support: plain.graph.variables.moving_average_variables
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.is_variable_initialized:
   support: plain.graph.variables.is_variable_initialized
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.report_uninitialized_variables:
   support: plain.graph.variables.report_uninitialized_variables
@@ -56,7 +56,7 @@ tf.compat.v1.report_uninitialized_variables:
 
 tf.compat.v1.assert_variables_initialized:
   support: plain.graph.variables.assert_variables_initialized
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.variable_scope:
   support: plain.graph.scopes.variable_scope
@@ -64,11 +64,11 @@ tf.compat.v1.variable_scope:
 
 tf.compat.v1.variable_op_scope:
   support: plain.graph.scopes.variable_op_scope
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.VariableScope:
   support: plain.graph.scopes.VariableScope
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.AUTO_REUSE:
   support: plain.graph.scopes.AUTO_REUSE
@@ -81,7 +81,7 @@ tf.compat.v1.get_variable:
 tf.compat.v1.get_local_variable:
   by_position: 4
   support: plain.graph.scopes.get_local_variable
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.get_variable_scope:
   support: plain.graph.scopes.get_variable_scope
@@ -89,7 +89,7 @@ tf.compat.v1.get_variable_scope:
 
 tf.compat.v1.no_regularizer:
   support: plain.graph.scopes.no_regularizer
-  tested_in: tests/graph/test_programs.py
+  tested_in: tests/contrib/test_programs.py
 
 tf.compat.v1.make_template:
   support: plain.graph.scopes.Template

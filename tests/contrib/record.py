@@ -1,6 +1,6 @@
 """Records what TensorFlow 1.15 prints for the programs in tests/programs/contrib.
 
-Run it with a Python 3.7 that has `tensorflow==1.15.5`, `protobuf<3.21` and `scipy`:
+Run it with a Python 3.7 that has `tensorflow==1.15.5`, `protobuf<3.21`, `scipy` and `pandas<1.2`:
 
     python tests/contrib/record.py [NAME ...]
 """

@@ -46,3 +46,13 @@ def test_implicit_gradients_find_a_variable_that_nothing_else_tracks(target):
         "print(float(tf.contrib.eager.implicit_gradients(lambda: w * w)()[0][0]))\n"
     )
     assert live.port_output(code, target) == "6.0\n"
+
+
+def test_names_that_are_older_than_the_recordings(target):
+    code = (
+        "import tensorflow as tf\n"
+        "from keras import backend\n"
+        "from tensorflow.python.ops.rnn_cell_impl import _like_rnncell\n"
+        "print(_like_rnncell(tf.nn.rnn_cell.GRUCell(2)), _like_rnncell(len), backend.image_dim_ordering())\n"
+    )
+    assert live.port_output(code, target, tf="1") == "True False tf\n"

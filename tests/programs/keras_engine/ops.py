@@ -50,6 +50,9 @@ show(
 show(
     ops.logical_or(a > 0, a < -1),
     ops.logical_not(whole),
+    ops.logical_xor(a > 0, whole),
+    ops.less_equal(a, whole),
+    ops.greater(a, 0),
     ops.where(whole, a, 0),
     ops.where(a > 0, 1, 0),
     ops.where(whole),

@@ -31,6 +31,8 @@ class SummaryWriter:
         self.events = events
 
     def _settings(self, step: Any) -> dict[str, Any]:
+        if self.events is None:
+            return {}  # a writer that does nothing does not even replace the default one
         return {"writer": self} if step is None else {"writer": self, "step": step}
 
     def as_default(self, step: Any = None) -> Any:

@@ -94,7 +94,7 @@ class Node(Record):
         return (session or LOCAL.sessions[-1]).run(self, feed_dict)
 
     def run(self, feed_dict: Any = None, session: Any = None) -> None:
-        self.eval(feed_dict, session)
+        Node.eval(self, feed_dict, session)
 
     def as_tensor(self) -> Any:
         """The value, for code that needs it now. Only a node that waits for no feed has one."""

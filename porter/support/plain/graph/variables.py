@@ -54,6 +54,10 @@ class VariableNode(Node):
         keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
         self.graph.add_to_collections(keys + [GraphKeys.TRAINABLE_VARIABLES] * self.trainable, self)
 
+    def eval(self, session: Any = None) -> Any:  # type: ignore[override]
+        """Unlike a tensor's, it takes no feed."""
+        return super().eval(None, session)
+
     def start_from(self, value: Any) -> None:
         with self.graph.control_dependencies(None):
             self.initial_value: Node = as_node(value)

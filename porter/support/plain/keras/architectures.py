@@ -71,7 +71,10 @@ def get_custom_objects() -> dict[str, Any]:
 
 def register_keras_serializable(package: str = "Custom", name: str | None = None) -> Callable[[Any], Any]:
     def register(thing: Any) -> Any:
-        CUSTOM_OBJECTS[f"{package}>{name or thing.__name__}"] = thing
+        key = f"{package}>{name or thing.__name__}"
+        if CUSTOM_OBJECTS.get(thing.__name__) is CUSTOM_OBJECTS.get(key):  # it is new, or defined again
+            CUSTOM_OBJECTS.pop(thing.__name__, None)
+        CUSTOM_OBJECTS[key] = thing
         CUSTOM_OBJECTS.setdefault(thing.__name__, thing)
         return thing
 
