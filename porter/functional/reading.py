@@ -185,7 +185,7 @@ class Reader:
                 return []
             if not any(tensors_of(parts)) and not is_pure_call(facts, node):
                 raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
-            return self._op(node, parts, is_one=".backend." not in facts.references[node.func].name)
+            return self._op(node, parts, is_one=".keras." not in row.name or ".ops." in row.name)
         elif is_layer(facts, node.func):
             layer = self._layer(node.func)
         elif is_pure_call(facts, node) and not any(tensors_of(parts)):

@@ -150,7 +150,7 @@ def before_model(lines):
             .replace(', model.get_layer("short").get_weights()[0]', ""),
             "at another time",
         ),
-        (BRANCHES.replace("long * 2.0", "keras.backend.hard_sigmoid(long)"), "order of its layers"),
+        (BRANCHES.replace("long * 2.0", "keras.backend.var(long, 1, True)"), "order of its layers"),
     ],
     ids=lambda value: value if "\n" not in value else "",
 )
