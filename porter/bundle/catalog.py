@@ -156,6 +156,7 @@ def _class_members(node: ast.stmt) -> dict[str, ast.AST]:
     for inner in syntax.walk(node):
         target = inner.target if isinstance(inner, ast.AnnAssign) else inner
         stored = isinstance(target, ast.Attribute) and isinstance(target.ctx, ast.Store)
+        stored = stored and not getattr(target.value, "id", "").isupper()  # type: ignore[attr-defined]
         if stored and not isinstance(found.get(target.attr), ast.AnnAssign):  # type: ignore[attr-defined]
             found[target.attr] = inner  # type: ignore[attr-defined]
     for statement in node.body:

@@ -144,6 +144,8 @@ def slots(node: ast.AST, twin: Any) -> Iterator[Slot]:
             yield from ((getattr(node, f), (f,), test) for f in node._fields[:-1])
             for depth, generator in enumerate(node.generators):
                 loop: Path = ("for_in", *["inner_for_in"] * depth)
+                if isinstance(generator.target, ast.Name):
+                    yield generator.target, (*loop, "target"), Binds.ANY
                 yield generator.iter, (*loop, "iter"), Binds.OR
                 yield from ((c, (*loop, "ifs", i, "test"), Binds.OR) for i, c in enumerate(generator.ifs))
         case ast.JoinedStr():
@@ -175,6 +177,8 @@ def _statement_slots(node: ast.AST, twin: Any) -> Iterator[Slot]:
         case ast.If() | ast.While() | ast.Assert():
             yield from ((node.test, ("test",), test), (getattr(node, "msg", None), ("msg",), test))
         case ast.For() | ast.AsyncFor():
+            if isinstance(node.target, ast.Name):
+                yield node.target, ("target",), anything
             yield node.iter, ("iter",), anything
         case ast.With() | ast.AsyncWith():
             yield from ((item.context_expr, ("items", i, "item"), test) for i, item in enumerate(node.items))

@@ -13,6 +13,7 @@ from porter.rewrite.code import arguments_of, is_simple
 from porter.rewrite.keras_subclasses import modes
 from porter.rewrite.keras_subclasses.members import Member
 from porter.rewrite.keras_subclasses.owners import WEIGHT_LISTS, is_handed_over
+from porter.rewrite.keras_subclasses.stacks import suits_module_list
 from porter.rewrite.keras_subclasses.survey import Survey
 from porter.rewrite.native_layers.arguments import Obstacle, located, quoted
 from porter.rewrite.native_layers.running import values
@@ -77,6 +78,8 @@ def _check_definition(survey: Survey, plain: PlainClass) -> None:
     row = survey.facts.row(node.bases[0]) if len(node.bases) == 1 and not node.keywords else None
     if row is None or row.name not in _BASES or len(survey.family(scope)) > 1:
         raise Obstacle("inheritance from, or by, another class")
+    if survey.facts.dialect.keras3 and not survey.is_keras(scope):
+        raise Obstacle("tf.Module, which does not list the variables of Keras 3's layers")
     if node.decorator_list:
         raise Obstacle(f"the decorator {quoted(node.decorator_list[0])}")
     base = support_base(survey.facts, scope)
@@ -173,23 +176,10 @@ def _check_attribute(survey: Survey, plain: PlainClass, target: ast.Attribute) -
         if (
             isinstance(node.ctx, ast.Load)
             and facts.value(node) & stored
-            and not _suits_module_list(survey, node)
+            and not suits_module_list(survey, node)
         ):
             raise Obstacle(f"the use of the list {located(node)}")
     plain.module_lists.append(value)
-
-
-def _suits_module_list(survey: Survey, node: ast.Attribute) -> bool:
-    match survey.facts.parents[node]:
-        case ast.For() | ast.comprehension():
-            return True
-        case ast.Subscript(_, index, ast.Load()):
-            return not isinstance(index, ast.Slice) or index.step is None
-        case ast.Call(ast.Name("len" | "zip" | "enumerate" | "reversed")):
-            return True
-        case ast.Attribute(_, "append"):
-            return survey.facts.scope_of(node).name == "__init__"
-    return False
 
 
 def _check_use(survey: Survey, plain: PlainClass, node: ast.expr) -> None:

@@ -39,7 +39,7 @@ def member_input(rewrite: Rewrite, member: Member, node: ast.expr) -> ast.expr:
     dtypes = _dtypes(_values(rewrite, node))
     if member.has("Embedding"):
         return _as(rewrite, node, "int64", dtypes)
-    if member.has("Linear", "LayerNorm"):
+    if member.has("Linear", "LayerNorm") or not member.layers:
         return _as(rewrite, node, "float32", dtypes)
     return layer_input(rewrite, node)
 

@@ -45,6 +45,20 @@ def check_flag(survey: Survey, scope: Scope) -> None:
         raise Obstacle(f"the `__call__` of {scope.name}")
 
 
+def check_one_flag(survey: Survey) -> None:
+    """In Keras 3 a layer's flag also holds for the later layers of the outermost call. So all must agree."""
+    for call, pairs in survey.run.calls.items() if survey.facts.dialect.keras3 else ():
+        flags = [keyword.value for keyword in call.keywords if keyword.arg in ("training", None)]
+        for caller, callee in pairs:
+            if caller is not None and isinstance(callee, Instance) and callee.is_layer:
+                check_flag(survey, callee.scope)
+            if isinstance(caller, Instance):
+                check_flag(survey, caller.scope)
+            handed = flag_reads(survey, caller.scope) if isinstance(caller, Instance) else []
+            if caller is not None and any(flag not in handed for flag in flags):
+                raise Obstacle(f"the flag of {located(call)}, which Keras 3 also gives to later layers")
+
+
 def callers_of(survey: Survey, call: ast.Call) -> set[object]:
     return {caller for caller, _ in survey.run.calls.get(call, ())}
 

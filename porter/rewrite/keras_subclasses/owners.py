@@ -12,7 +12,6 @@ from porter.analysis.kinds import (
     Method,
     SupportObject,
     Tensor,
-    Tuple,
     Unknown,
     has,
     is_all,
@@ -27,18 +26,11 @@ WEIGHT_LISTS = {"trainable_variables", "trainable_weights", "variables", "weight
 # The members of a Keras layer or model that show what it is made of.
 _REVEALING = {
     *("layers", "get_layer", "submodules", "_layers", "_flatten_layers", "_self_tracked_trackables"),
-    *(
-        "save",
-        "save_weights",
-        "load_weights",
-        "export",
-        "to_json",
-        "save_own_variables",
-        "load_own_variables",
-    ),
-    *("get_weight_paths", "get_state_tree", "set_state_tree", "stateless_call", "quantize", "__dict__"),
-    *("non_trainable_variables", "non_trainable_weights"),
+    *("save", "save_weights", "load_weights", "export", "to_json", "save_own_variables", "quantize"),
+    *("load_own_variables", "get_weight_paths", "get_state_tree", "set_state_tree", "stateless_call"),
+    "__dict__",
 }
+_FROZEN_LISTS = {"non_trainable_variables", "non_trainable_weights"}
 _HARMLESS_BUILTINS = {"len", "zip", "enumerate", "reversed", "list", "tuple", "super"}
 _OF_LISTS = {"append", "extend", "values", "items"}
 
@@ -48,21 +40,14 @@ def is_handed_over(survey: Survey, node: ast.expr) -> ast.Call | None:
     facts = survey.facts
     parent = facts.parents[node]
     call = facts.parents[parent] if isinstance(parent, (ast.keyword, ast.Starred)) else parent
-    if (
-        not isinstance(call, ast.Call)
-        or call.func is node
-        or getattr(call.func, "id", "") in _HARMLESS_BUILTINS
-    ):
+    if not isinstance(call, ast.Call) or call.func is node:
         return None
     callee = facts.value(call.func)
-    if is_all(callee, Method):
-        methods = only(callee, Method)
-        return (
-            None
-            if all(m.name in _OF_LISTS and isinstance(m.receiver, (Container, Tuple)) for m in methods)
-            else call
-        )
-    return None if is_all(callee, Function, Class) else call
+    of_lists = all(
+        isinstance(k, Method) and k.name in _OF_LISTS and isinstance(k.receiver, Container) for k in callee
+    )
+    harmless = of_lists or getattr(call.func, "id", "") in _HARMLESS_BUILTINS
+    return None if harmless or is_all(callee, Function, Class) else call
 
 
 def check_owners(survey: Survey, scope: Scope, has_weights: bool) -> None:
@@ -73,21 +58,25 @@ def check_owners(survey: Survey, scope: Scope, has_weights: bool) -> None:
         if called := facts.call_of(node):
             inside_keras |= any(t.node for given in called.args for t in only(facts.leaves(given), Tensor))
         elif call := is_handed_over(survey, node):
-            row, method = facts.row(call), getattr(call.func, "attr", "")
-            if kind_of(program, call)[:1].isupper() or (
-                method == "add" and only(facts.value(call.func.value), SupportObject)
-            ):  # type: ignore[attr-defined]
+            row = facts.row(call)
+            if _adds_to_sequential(survey, call):
                 inside_keras = True
             elif not (getattr(call.func, "id", "") == "isinstance" or (row and row.name == "tf.function")):
                 raise Obstacle(f"{located(call)}, which is given the object")
     lists: list[ast.expr] = []
+    watched = _REVEALING | WEIGHT_LISTS | _FROZEN_LISTS
     for node in survey.attributes:
-        if node.attr in _REVEALING | WEIGHT_LISTS and _may_hold(survey, node, holders, inside_keras):
-            if node.attr in _REVEALING and (has_weights or "layer" in node.attr or "save" in node.attr):
+        if node.attr in watched and _may_hold(survey, node, holders, inside_keras):
+            if node.attr in _REVEALING:
                 raise Obstacle(located(node))
             lists.append(node)
-    if has_weights:
-        check_weights(program, lists, in_order=all(map(survey.is_keras, holders)))
+    check_weights(program, lists if has_weights else [], in_order=all(map(survey.is_keras, holders)))
+
+
+def _adds_to_sequential(survey: Survey, call: ast.Call) -> bool:
+    if isinstance(call.func, ast.Attribute) and call.func.attr == "add":
+        return is_all(survey.facts.value(call.func.value), SupportObject)
+    return kind_of(survey.program, call) == "Sequential"
 
 
 def _may_hold(survey: Survey, node: ast.Attribute, holders: list[Scope], inside_keras: bool) -> bool:
@@ -105,7 +94,5 @@ def _may_hold(survey: Survey, node: ast.Attribute, holders: list[Scope], inside_
     models = [kind for kind in only(value, SupportObject) if kind.definition.inherits("Layer")]
     if any(not kind.definition.inherits("BuiltinLayer") and kind.site is None for kind in models):
         return True  # such as a callback's model
-    wrapping = any(
-        kind.definition.inherits("ModelLogic", "Wrapper", "TimeDistributed", "RNN") for kind in models
-    )
+    wrapping = any(kind.definition.inherits("ModelLogic") for kind in models)
     return (inside_keras and wrapping) or (has(value, Unknown) and node.attr != "save")

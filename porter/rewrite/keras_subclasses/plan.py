@@ -14,7 +14,7 @@ from porter.rewrite.keras_subclasses.members import Member, candidates, read_mem
 from porter.rewrite.keras_subclasses.owners import check_owners
 from porter.rewrite.keras_subclasses.survey import Survey
 from porter.rewrite.native_layers.arguments import Obstacle, located
-from porter.rewrite.native_layers.proofs import check_masks, check_program, check_weights
+from porter.rewrite.native_layers.proofs import check_weights
 from porter.rewrite.program import Program
 
 
@@ -32,41 +32,30 @@ class Plan:
 def plan_subclasses(program: Program) -> Plan:
     plan = Plan(survey := Survey(program))
     found = {scope: candidates(survey, scope) for scope in survey.classes}
-    if not any(found.values()):
+    plan.members = [member for members in found.values() for member in members if _is_exact(plan, member)]
+    if not plan.members:
         return plan
+    holders = {holder for member in plan.members for holder in survey.holders(member.owner)}
     for scope, members in found.items():
-        native = [member for member in members if _is_exact(plan, member)]
-        plan.members += native
         try:
-            for member in (member for member in members if member not in native):
+            for member in (member for member in members if member not in plan.members):
                 raise Obstacle(f"its layer `self.{member.name}`")
-            check_program(program)
-            check_masks(program)
             check_owners(survey, scope, has_weights=False)
-            plan.classes[scope] = read_class(survey, scope, native)
+            plan.classes[scope] = read_class(survey, scope, members)
         except Obstacle as obstacle:
             plan.obstacles[scope.node] = str(obstacle)
     while _demote_one(plan):
         pass
     for scope in (scope for scope in found if scope not in plan.classes):
         _keep_what_reads_better(plan, scope)
-    # A class that has none of the target's layers in it was never a candidate.
-    holding = {holder for scope, members in found.items() if members for holder in _holders(survey, scope)}
-    for scope in set(found) - holding:
-        plan.obstacles.pop(scope.node, None)
+        if scope not in holders:  # with none of the target's layers in it, it was never a candidate
+            del plan.obstacles[scope.node]
     return plan
 
 
 def takes(program: Program, call: ast.AST) -> bool:
     """Whether the layer or the Sequential that `call` makes becomes a module by this plan."""
     return any(member.call is call for member in program.cached(plan_subclasses).members)
-
-
-def _holders(survey: Survey, scope: Scope) -> list[Scope]:
-    try:
-        return survey.holders(scope)
-    except Obstacle:
-        return [scope]
 
 
 def _is_exact(plan: Plan, member: Member) -> bool:
@@ -76,6 +65,8 @@ def _is_exact(plan: Plan, member: Member) -> bool:
         check_owners(survey, member.owner, member.has_weights)
         if member.has_weights:
             check_weights(survey.program, member.lists)
+        if member.has("Dropout") or any(argument(call, 1, "training") for call in member.calls):
+            modes.check_one_flag(survey)
         for call in member.calls if member.has("Dropout") else ():
             modes.check_follows(survey, call, argument(call, 1, "training"))
     except Obstacle as obstacle:
@@ -100,6 +91,10 @@ def _demote_one(plan: Plan) -> bool:
         for plain in classes.values():
             _check_neighbours(plan, plain)
             check_flag_uses(survey, plain, handed_on)
+            if modes.flag_reads(survey, plain.scope) or any(
+                "training" in binding.named for binding in plain.calls.values()
+            ):
+                modes.check_one_flag(survey)
         for plain in classes.values():
             reach = _reach(classes, plain)
             plain.has_mode = any(
@@ -133,10 +128,12 @@ def _check_neighbours(plan: Plan, plain: PlainClass) -> None:
         if scope not in plan.classes:
             raise Obstacle(f"{located(node)}, since {scope.name} stays a Keras class")
     holders = [holder for holder in survey.holders(plain.scope) if holder not in plan.classes]
+    # Keras 3 lists a layer where it was appended, and the target where its list is.
+    lists = [*plain.module_lists, *(member.statement.value for member in plain.members)]
     for holder in holders:
         if not survey.is_keras(holder):
             raise Obstacle(f"the tf.Module {holder.name}, which would not find its variables")
-        if plain.module_lists and survey.facts.dialect.keras3 and plain.module_lists[1:]:
+        if survey.facts.dialect.keras3 and any(isinstance(listed, ast.List) for listed in lists):
             raise Obstacle(f"the order in which {holder.name} lists its weights")
     reach = _reach(plan.classes, plain) if plain.children <= set(plan.classes) else set()
     has_layers = any(plan.classes[scope].members for scope in reach)
@@ -175,6 +172,8 @@ def _keep_what_reads_better(plan: Plan, scope: Scope) -> None:
     for member in own:
         if not survey.is_keras(scope):
             plan.obstacles[member.call] = "its place in a tf.Module that is not a plain module"
+        elif isinstance(member.statement.value, ast.List):
+            plan.obstacles[member.call] = "its place in a list that grows, in a class that stays Keras's"
         elif others > sum(len(each.layers) for each in own) and member.has("Linear", "Embedding"):
             plan.obstacles[member.call] = (
                 f"the {others} Keras layers beside it, among which it would read worse"

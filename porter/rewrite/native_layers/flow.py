@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from porter.rewrite.code import substitute, template
 from porter.rewrite.native_layers.arguments import Obstacle
 from porter.rewrite.native_layers.running.calls import Run
 from porter.rewrite.native_layers.running.statements import TooLong
-from porter.rewrite.native_layers.running.values import Layer, Symbol, same_size
+from porter.rewrite.native_layers.running.values import Layer, Symbol, as_size, same_size
 from porter.rewrite.program import Program
 
 _LONGEST_SIZE = 40  # characters
@@ -48,10 +49,10 @@ def seen(program: Program, call: ast.Call) -> Seen:
     run = run_of(program)
     layers = [layer for layer in run.layers if layer.site is call]
     traced = program.traced_layers.get((program.facts.scope_of(call).file.path, *span_of(call)))
-    if not any(layer.inputs for layer in layers):
+    if call not in run.reached and not (traced and layers):
         raise Obstacle("the lack of a call in this program")
     choices = [_spellings(program, layer, _last_size(run, layer)) for layer in layers]
-    text = next((text for text in choices[0] if all(text in other for other in choices)), None)
+    text = _common(choices)
     is_traced = text is None and traced is not None
     if text is None and traced:
         text = _traced_size(traced)
@@ -61,6 +62,29 @@ def seen(program: Program, call: ast.Call) -> Seen:
         next((layer.early for layer in layers if layer.early), None),
         traced,
         is_traced,
+    )
+
+
+def chain_start(program: Program, call: ast.Call, avoided: set[str]) -> str | None:
+    """If the Dense layers that a loop makes feed one another: the first one's size, without these names."""
+    run = run_of(program)
+    layers = {layer.context: layer for layer in run.layers if layer.site is call}
+    choices = []
+    for context, layer in layers.items():
+        if layer.many or not (context and isinstance(place := context[-1], int)):
+            return None
+        size, before = _last_size(run, layer), layers.get((*context[:-1], place - 1))
+        if place == 0:
+            texts = _spellings(program, layer, size)
+            choices.append([text for text in texts if avoided.isdisjoint(re.findall(r"\w+", text))])
+        elif not (before and same_size(size, as_size(before.arguments.get("units")))):
+            return None
+    return _common(choices)
+
+
+def _common(choices: list[list[str]]) -> str | None:
+    return next(
+        (text for own in choices[:1] for text in own if all(text in other for other in choices)), None
     )
 
 

@@ -6,8 +6,9 @@ import ast
 import re
 from dataclasses import dataclass, field
 
-from porter.analysis.kinds import Foreign, Python, is_all, is_number
-from porter.rewrite.code import literal, method
+from porter.analysis.kinds import Foreign, Python, Unknown, has, is_all, is_number
+from porter.analysis.tensorflow_autograd import TensorFlowAutograd
+from porter.rewrite.code import NotLiteral, argument, literal, method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.native_layers.arguments import (
     Arguments,
@@ -36,7 +37,7 @@ _ACTIVATIONS = {
 }
 _ON_TORCH = {"F.sigmoid(x)": "torch.sigmoid(x)", "F.softmax(x, -1)": "torch.softmax(x, dim=-1)"}
 _ON_PADDLE = {"nn.SiLU()": "nn.Silu()", "F.softmax(x, -1)": "F.softmax(x, axis=-1)"}
-_CROSS_ENTROPY = re.compile(r"(?i)cross_?entropy$|^(bce|cce|scce)$")
+_CROSS_ENTROPY = re.compile(r"(?i)cross_?entropy$|^(ce|bce|cce|scce)$")
 _FIXED = {
     "axis": -1,
     "center": True,
@@ -57,7 +58,7 @@ _ALLOWED = {
     "Softmax": ("axis",),
 }
 _HARMLESS = ("input_shape", "input_dim", "trainable", "dtype")
-_TWICE_DIFFERENTIABLE = {"Linear", "Tanh", "Sigmoid", "ReLU", "Flatten"}  # on Paddle
+_TWICE_DIFFERENTIABLE = {"Linear", "Tanh", "Sigmoid", "ReLU"}  # on Paddle
 
 
 @dataclass
@@ -121,8 +122,8 @@ def has_native_kind(program: Program, call: ast.AST) -> bool:
     return kind_of(program, call) in _ALLOWED
 
 
-def native_layer(program: Program, call: ast.expr) -> NativeLayer:
-    """Raise an Obstacle if no module is exact for the layers that `call` makes."""
+def native_layer(program: Program, call: ast.expr, size: ast.expr | None = None) -> NativeLayer:
+    """Raise an Obstacle if no module is exact for the layers that `call` makes. `size` is of their input."""
     kind = kind_of(program, call)
     if kind not in _ALLOWED:
         raise Obstacle(f"the layer {quoted(getattr(call, 'func', call))}")
@@ -132,13 +133,19 @@ def native_layer(program: Program, call: ast.expr) -> NativeLayer:
         if name not in (*_ALLOWED[kind], *_HARMLESS) or (name in _FIXED and literal(node) != _FIXED[name]):
             raise Obstacle(f"the argument `{name}` of {kind}")
     layer = NativeLayer(call, seen(program, call))
+    if size:
+        layer.seen.size, layer.seen.size_is_traced = size, False
     _choose(program, layer, kind, given)
     if layer.has_weights and layer.seen.early:
         raise Obstacle(f"{located(layer.seen.early)}, which may come before a call has made the weights")
-    if program.target == "paddle" and program.watches_tensors:
+    if program.target == "paddle" and program.cached(_may_differentiate_twice):
         for part in (part for part in layer.parts if part.kind not in _TWICE_DIFFERENTIABLE):
-            raise Obstacle(f"a watched tensor, since Paddle may lack higher derivatives of nn.{part.kind}")
+            raise Obstacle(f"higher derivatives, which Paddle may lack for nn.{part.kind}")
     return layer
+
+
+def _may_differentiate_twice(program: Program) -> bool:
+    return bool(program.tapes) and TensorFlowAutograd(program.facts).has_higher_orders()
 
 
 def _choose(program: Program, layer: NativeLayer, kind: str, given: Arguments) -> None:
@@ -217,20 +224,21 @@ def _integer(program: Program, node: ast.expr | None) -> ast.expr:
 
 
 def _has_cross_entropy(program: Program) -> bool:
-    names = (reference.name for reference in program.facts.references.values() if ".keras." in reference.name)
-    if any(_CROSS_ENTROPY.search(name) or name.endswith("losses.get") for name in names):
+    rows = (reference.row for reference in program.facts.references.values() if reference.row)
+    names = [row.name for row in rows if "keras" in row.name]
+    if any(
+        _CROSS_ENTROPY.search(name) or name.endswith(("losses.get", "losses.deserialize")) for name in names
+    ):
         return True
-    nodes = list(program.nodes())
-    if any(isinstance(node, ast.Constant) and _CROSS_ENTROPY.search(str(node.value)) for node in nodes):
-        return True
-    # A loss may be named on the command line.
-    losses = (node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "loss")
-    return any(
-        not isinstance(loss, ast.Constant)
-        and any(isinstance(k, (Python, Foreign)) for k in program.facts.leaves(loss))
-        for loss in losses
-        if not isinstance(loss, (ast.List, ast.Dict))
-    )
+    for node in program.nodes():
+        if isinstance(node, ast.Constant) and _CROSS_ENTROPY.search(str(node.value)):
+            return True
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "compile":
+            loss = argument(node, 1, "loss")  # it may be named on the command line
+            named = loss is not None and has(program.facts.leaves(loss), Python, Foreign, Unknown)
+            if (named and literal(loss) is NotLiteral) or any(k.arg is None for k in node.keywords):
+                return True
+    return False
 
 
 def _activation(program: Program, node: ast.expr | None) -> Activation | None:
@@ -260,16 +268,18 @@ def unused_name(rewrite: Rewrite, node: ast.AST, name: str) -> str:
 
 
 def filling(rewrite: Rewrite, modules: list[tuple[ast.expr, NativeLayer]]) -> list[ast.stmt]:
-    """Give modules Keras's initial distributions. Those that start alike share a loop."""
+    """Give modules Keras's initial distributions. Those that start alike, or are starred, share a loop."""
     groups: dict[tuple[str, ...], list[ast.expr]] = {}
     for module, layer in modules:
         if layer.fills:
             groups.setdefault(layer.fills, []).append(module)
     lines: list[ast.stmt] = []
     for fills, group in groups.items():
-        name = ast.Name(unused_name(rewrite, modules[0][1].call, "layer")) if group[1:] else group[0]
+        several = bool(group[1:]) or isinstance(group[0], ast.Starred)
+        name = ast.Name(unused_name(rewrite, modules[0][1].call, "layer")) if several else group[0]
         body: list[ast.stmt] = [ast.Expr(rewrite.code(fill, x=name)) for fill in fills]
-        lines += [ast.For(name, ast.Tuple(group), body, [])] if group[1:] else body
+        items = ast.Tuple(group) if group[1:] else getattr(group[0], "value", group[0])
+        lines += [ast.For(name, items, body, [])] if several else body
     return lines
 
 

@@ -9,6 +9,7 @@ from porter.analysis.scopes import FUNCTIONS, Scope
 from porter.rewrite.code import arguments_of
 from porter.rewrite.native_layers.arguments import Obstacle, located
 from porter.rewrite.program import Program
+from porter.rewrite.rules.training_step import plan_steps
 from porter.tables.signatures import BindingError, Signature
 
 _CONSUMERS = {"apply_gradients", "minimize", "apply", "watch", "build"}
@@ -45,6 +46,9 @@ class WeightUses:
                 raise Obstacle(f"{located(shown)}, which could see how the weights are laid out")
 
     def _is_blind(self, node: ast.AST, parent: ast.AST, place: int | None) -> bool:
+        keeps = isinstance(parent, (ast.Assign, ast.Return, ast.For, ast.comprehension, ast.Tuple))
+        if keeps and not self.in_order and parent not in self.program.cached(plan_steps):
+            return False
         match parent:
             case ast.Assign(targets):
                 return all(self._bound(target, place) for target in targets)
@@ -126,8 +130,6 @@ class WeightUses:
             name = row.name.rpartition(".")[2]
             if node is not given[0] or not all(self._is_scalar(other) for other in given[1:]):
                 return False
-            if name in _TOTALS - {"global_norm"} and not (self.in_order or self._is_summed(call)):
-                return False
             if name == "clip_by_global_norm":
                 return self._followed(call, 0)
             return (name in _TOTALS and len(given) == 1) or (
@@ -150,12 +152,6 @@ class WeightUses:
             case ast.Attribute(_, name):
                 return name in _CONSUMERS
         return False
-
-    def _is_summed(self, item: ast.AST) -> bool:
-        listed = self.facts.parents[item]
-        function = getattr(self.facts.parents[listed], "func", None)
-        name = getattr(function, "attr", None) or getattr(function, "id", "")
-        return isinstance(listed, (ast.ListComp, ast.GeneratorExp)) and name in ("sum", "add_n")
 
     def _is_scalar(self, node: ast.expr) -> bool:
         return is_number(self.facts.value(node))

@@ -12,7 +12,7 @@ from porter.rewrite.context import Rewrite, SupportReference
 from porter.rewrite.keras_subclasses.inputs import layer_input, member_input
 from porter.rewrite.keras_subclasses.members import WEIGHT_NAMES, Member, block_of
 from porter.rewrite.keras_subclasses.modes import Switch
-from porter.rewrite.keras_subclasses.plan import plan_subclasses
+from porter.rewrite.keras_subclasses.plan import Plan, plan_subclasses
 from porter.rewrite.native_layers.modules import NativeLayer, filling, placed
 from porter.rewrite.program import Program
 from porter.rewrite.rules import Turn, rule
@@ -28,6 +28,7 @@ class _Index:
     calls: dict[ast.AST, tuple[Binding, bool]] = field(default_factory=dict)  # and whether Keras converts
     stripped: dict[ast.AST, list[ast.expr]] = field(default_factory=dict)
     expressions: dict[ast.AST, tuple[str, str]] = field(default_factory=dict)  # templates for each target
+    changes: dict[ast.AST, ast.expr] = field(default_factory=dict)
     lists: set[ast.AST] = field(default_factory=set)
     removed: set[ast.AST] = field(default_factory=set)
     fills: dict[ast.AST, list[Member]] = field(default_factory=dict)  # by the statement that they follow
@@ -40,13 +41,9 @@ def _index(program: Program) -> _Index:
         index.members |= dict.fromkeys((member.call, *member.calls, *member.weight_reads), member)
         index.lists |= set(member.lists)
         index.removed |= set(member.additions)
-        block = block_of(plan.survey, member.statement)
-        last = member.statement
-        for statement in block[block.index(last) + 1 :]:  # one run of assignments is initialised together
-            if not (isinstance(statement, ast.Assign) or any(statement in m.additions for m in plan.members)):
-                break
-            last = statement if isinstance(statement, ast.Assign) else last
-        index.fills.setdefault(last, []).append(member)
+        index.removed |= set() if member.layers else {member.statement}
+        index.changes |= member.stack.changes if member.stack else {}
+        index.fills.setdefault(_end_of_run(plan, member), []).append(member)
     for plain in plan.classes.values():
         is_keras = plan.survey.is_keras(plain.scope)
         index.calls |= {node: (binding, is_keras) for node, binding in plain.calls.items()}
@@ -58,6 +55,23 @@ def _index(program: Program) -> _Index:
     for switch in plan.switches:
         index.switches.setdefault(switch.statement, []).append(switch)
     return index
+
+
+def _end_of_run(plan: Plan, member: Member) -> ast.stmt:
+    """The last statement to make a module in the same run of assignments. They are initialised together."""
+    making: set[ast.AST] = {_making(other) for other in plan.members if other.layers}
+    adding = {statement for other in plan.members for statement in other.additions}
+    last = _making(member)
+    block = block_of(plan.survey, last)
+    for statement in block[block.index(last) + 1 :]:
+        if not (isinstance(statement, ast.Assign) or statement in making or statement in adding):
+            break
+        last = statement if statement in making else last
+    return last
+
+
+def _making(member: Member) -> ast.stmt:
+    return member.stack.loop if member.stack and isinstance(member.stack.loop, ast.For) else member.statement
 
 
 def _copy(node: ast.expr) -> Any:
@@ -74,6 +88,9 @@ def say_what_stood_in_the_way(rewrite: Rewrite, node: ast.AST) -> None:
 
 @rule(ast.ClassDef, turn=Turn.AROUND)
 def plain_class(rewrite: Rewrite, node: ast.ClassDef) -> None:
+    for member in rewrite.program.cached(plan_subclasses).members:
+        if member.stack and member.owner.node is node:
+            rewrite.wrap(member.statement.value, lambda made: _module_list(rewrite, made))
     if plain := rewrite.program.cached(plan_subclasses).classes.get(rewrite.facts.scopes[node]):
         rewrite.converted += 1
         for parameter in plain.dropped:
@@ -88,9 +105,11 @@ def _module_list(rewrite: Rewrite, items: ast.expr) -> ast.expr:
     return call(rewrite.per_target("nn.ModuleList", "nn.LayerList"), *given)
 
 
-@rule(ast.Name, ast.Attribute)
+@rule(ast.Name, ast.Attribute, ast.Subscript)
 def native_member(rewrite: Rewrite, node: Any) -> ast.expr | None:
     index = rewrite.program.cached(_index)
+    if node in index.changes:
+        return index.changes[node]
     if node in index.expressions:
         return rewrite.per_target(*index.expressions[node])
     if node in index.lists:
@@ -147,6 +166,10 @@ def _module(rewrite: Rewrite, member: Member) -> ast.expr:
 
 def _member_call(rewrite: Rewrite, member: Member, node: ast.Call) -> ast.expr | None:
     """A Dense layer's activation moves here."""
+    if not member.layers:
+        return rewrite.per_target(
+            "x.mean(dim=1)", "x.mean(axis=1)", x=member_input(rewrite, member, node.args[0])
+        )
     changes: dict[ast.expr, ast.expr | None] = dict.fromkeys([*node.args, *(k.value for k in node.keywords)])
     changes[node.args[0]] = member_input(rewrite, member, node.args[0])
     made, layer = _with_arguments(rewrite, node, changes), member.layers[0]
@@ -159,23 +182,26 @@ def _member_call(rewrite: Rewrite, member: Member, node: ast.Call) -> ast.expr |
     return call(SupportReference(row.support), made or node)
 
 
-@rule(ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, turn=Turn.AROUND)
+@rule(ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.For, turn=Turn.AROUND)
 def statements_around_modules(rewrite: Rewrite, node: Any) -> None:
     index = rewrite.program.cached(_index)
     if node in index.removed:
+        rewrite.converted += isinstance(node, ast.Assign)
         rewrite.replace_statement(node, [])
     if lines := filling(rewrite, [pair for member in index.fills.get(node, ()) for pair in _modules(member)]):
         rewrite.replace_statement(node, [node, *lines])
     for switch in {ast.dump(switch.call.func): switch for switch in index.switches.get(node, ())}.values():
         rewrite.insert_before(node, [_mode(rewrite, switch)])
-    step = rewrite.program.cached(plan_steps).get(node.value) if index.lists else None
+    step = rewrite.program.cached(plan_steps).get(getattr(node, "value", node)) if index.lists else None
     if step and step.sources in index.lists:
         rewrite.wrap(node.value, _with_parameters)
 
 
 def _modules(member: Member) -> list[tuple[ast.expr, NativeLayer]]:
     own = ast.Attribute(ast.Name("self"), member.name)
-    return placed(own, member.layers) if member.is_sequence else [(own, member.layers[0])]
+    if member.is_sequence:
+        return placed(own, member.layers)
+    return [(ast.Starred(own) if member.stack else own, layer) for layer in member.layers]
 
 
 def _mode(rewrite: Rewrite, switch: Switch) -> ast.stmt:

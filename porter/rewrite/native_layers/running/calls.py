@@ -53,6 +53,7 @@ class Run(Expressions):
         self.made: dict[Hashable, Any] = {}
         self.stack: tuple[Function, ...] = ()
         self.ran: set[Scope] = set()
+        self.reached: set[ast.Call] = set()  # make a layer that a script calls
         self.caller: Instance | Layer | None = None  # the innermost layer that is being called
         self.calls: dict[ast.AST, set[tuple[Any, Any]]] = {}  # the callers and layers of each call
         self.arguments: dict[ast.AST, list[Any]] = {}  # the values of each argument of such a call
@@ -63,6 +64,7 @@ class Run(Expressions):
         facts = self.facts
         for path in sorted(facts.modules, key=lambda path: path in self.program.imported):
             self.run_module(path)
+        self.reached = {layer.site for layer in self.layers if layer.inputs}
         self.frame = self.frames[next(iter(facts.modules.values()))]
         for scope in sorted(
             facts.scopes.values(), key=lambda scope: scope.parent is None or scope.parent.is_class
@@ -260,7 +262,7 @@ class Run(Expressions):
     def _make_layer(self, node: ast.Call, kind: str, given: Given) -> Layer:
         row = self.facts.row(node)
         signature = self.facts.signature(row) if row else None
-        layer = self._once(node, lambda: Layer(kind, node, self.loops > 0), self.layers)
+        layer = self._once(node, lambda: Layer(kind, node, self.loops > 0, self.context), self.layers)
         layer.arguments = (
             dict(zip(signature.positional if signature else (), given.positional)) | given.keywords
         )
@@ -334,7 +336,9 @@ class Run(Expressions):
             return self._make_layer(node, kind, given)
         if kind and kind != "dot":  # add(), concatenate() and the like
             settings = {"axis": given.get(1, "axis", default=number(-1))}
-            return layers.output_of(Layer(kind.capitalize(), node, False, settings), given.get(0, "inputs"))
+            return layers.output_of(
+                Layer(kind.capitalize(), node, False, arguments=settings), given.get(0, "inputs")
+            )
         if name == "tf.function" and given.positional:
             return given.get(0)
         if last == "load_data":

@@ -148,6 +148,7 @@ class Layer:
     kind: str
     site: ast.Call
     many: bool
+    context: tuple[Hashable, ...] = ()  # ends in its place, if an unrolled loop made it
     arguments: dict[str, Any] = field(default_factory=dict)
     spellings: list[tuple[ast.expr, Symbol]] = field(default_factory=list)  # the sizes at hand at its site
     inputs: list[Data] = field(default_factory=list)
