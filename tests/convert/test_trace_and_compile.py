@@ -75,3 +75,43 @@ def test_compile_keeps_the_numbers(tmp_path, target):
     with torch.compiler.set_stance(force_backend="aot_eager"):  # the same tracing, without a C++ compiler
         output = live.printed(lambda: live.execute(port.code, str(tmp_path / "port.py")))
     live.assert_same_output(output, live.printed(lambda: live.execute_on_reference(STEP)))
+
+
+KERAS_STEP = """\
+import numpy as np
+import tensorflow as tf
+x = tf.constant(np.arange(12.0).reshape(4, 3), tf.float32)
+model = tf.keras.Sequential([tf.keras.layers.Dense(2, kernel_initializer="ones", input_shape=(3,))])
+optimizer = tf.keras.optimizers.Adam(0.1)
+
+@tf.function
+def step(x):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(model(x) ** 2)
+    optimizer.apply_gradients(zip(tape.gradient(loss, model.trainable_variables), model.trainable_variables))
+    return loss
+
+print("%.3f %.3f" % (step(x), step(x)))
+"""
+
+
+def test_a_plain_module_and_its_update_are_compiled(tmp_path):
+    port = port_of(tmp_path, KERAS_STEP, "torch", compile=True)
+    assert "@torch.compile" in port.code and "nn.Sequential" in port.code
+    live.install_support("torch", port.needs)
+    with torch.compiler.set_stance(force_backend="aot_eager"):
+        output = live.printed(lambda: live.execute(port.code, str(tmp_path / "port.py")))
+    live.assert_same_output(output, live.printed(lambda: live.execute(KERAS_STEP)))
+
+
+@pytest.mark.parametrize(
+    ("code", "callee"),
+    [
+        (KERAS_STEP.replace("input_shape", "kernel_regularizer='l2', input_shape"), "`model`"),
+        (KERAS_STEP.replace("model(x)", "model(tf.map_fn(tf.sin, x))"), "`tf.map_fn`"),
+    ],
+    ids=["layer", "loop"],
+)
+def test_support_code_that_cannot_be_traced_is_not_compiled(tmp_path, code, callee):
+    port = port_of(tmp_path, code, "torch", compile=True)
+    assert "@torch.compile" not in port.code and callee in port.code.split("not compiled")[1].split("\n")[0]

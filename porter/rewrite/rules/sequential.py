@@ -51,6 +51,10 @@ def _plan(program: Program) -> _Plan:
     return plan
 
 
+def calls_plain_module(program: Program, node: ast.Call) -> bool:
+    return node in program.cached(_plan).uses.calls
+
+
 @rule(ast.Call, turn=Turn.AROUND)
 def say_what_stood_in_the_way(rewrite: Rewrite, node: ast.Call) -> None:
     if remark := rewrite.program.cached(_plan).remarks.get(node):

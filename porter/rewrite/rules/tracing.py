@@ -3,19 +3,39 @@
 from __future__ import annotations
 
 import ast
+import re
 
+from porter.analysis.classes import forward_name
 from porter.analysis.kinds import Foreign, Function, Op, has, is_all, only
 from porter.analysis.scopes import Scope
 from porter.rewrite.code import argument
 from porter.rewrite.context import Rewrite
+from porter.rewrite.keras_subclasses.plan import plan_subclasses
 from porter.rewrite.rules import Turn, rule
+from porter.rewrite.rules.sequential import calls_plain_module
 
 _CHANGES_STATE = ("assign", "scatter_", "apply", "minimize", "update_state")
+_BOOKKEEPING = re.compile(r"while_loop|map_fn|vectorized_map|\.scan$|\.fold[lr]$|TensorArray|^tf\.data\.")
 
 
 def _is_tf_function(rewrite: Rewrite, node: ast.AST) -> bool:
     row = rewrite.facts.row(node)
     return row is not None and row.name == "tf.function"
+
+
+def _is_untraceable(rewrite: Rewrite, node: ast.AST) -> bool:
+    """Whether a call runs a Keras layer or a loop of the support code, in which both compilers fail."""
+    program, facts = rewrite.program, rewrite.facts
+    if not isinstance(node, ast.Call):
+        return False
+    if row := facts.row(node):
+        return bool(_BOOKKEEPING.search(row.name))
+    layers = [kind for kind in facts.value(node.func) if forward_name(facts, kind) == "call"]
+    if not layers or calls_plain_module(program, node):
+        return False
+    plan = program.cached(plan_subclasses)
+    is_native = any(node in member.calls for member in plan.members)
+    return not is_native and not all(getattr(kind, "scope", None) in plan.classes for kind in layers)
 
 
 def _compiler(rewrite: Rewrite, node: ast.AST, functions: list[Scope]) -> ast.expr | None:
@@ -30,6 +50,8 @@ def _compiler(rewrite: Rewrite, node: ast.AST, functions: list[Scope]) -> ast.ex
         obstacle = "the program keeps a tape, which a compiled function would escape"
     elif rewrite.target == "paddle" and (changes or any(inner in facts.entries for inner in inside)):
         obstacle = "paddle.jit.to_static does not take gradients or update state exactly"
+    elif untraceable := next((inner for inner in inside if _is_untraceable(rewrite, inner)), None):
+        obstacle = f"the compiler cannot follow the support code behind `{ast.unparse(untraceable.func)}`"  # type: ignore[attr-defined]
     else:
         return rewrite.per_target("torch.compile", "paddle.jit.to_static")
     rewrite.note(node, "--compile", f"not compiled: {obstacle}")

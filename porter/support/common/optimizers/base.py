@@ -10,6 +10,7 @@ import numpy as np
 from ...plain import nest
 from ...plain.training.optimizer import OptimizerLogic
 from ..clipping import clip_by_global_norm, clip_by_norm
+from ..compiling import uncompiled
 from ..dtypes import as_dtype
 from ..kinds import DTypeLike, TensorLike
 from ..native import Tensor, Variable, convert, is_variable, nn, overwrite, to_array, xp
@@ -118,6 +119,7 @@ class Optimizer(OptimizerLogic, TargetOptimizer):
         variables = nest.flatten(var_list() if callable(var_list) else var_list)
         return list(zip(tape.gradient(loss, variables), variables))
 
+    @uncompiled
     def _apply(self, gradients: list[Any], variables: list[Variable]) -> None:
         if (requested := self._requested_rate()) is not None:
             self.learning_rate = requested
