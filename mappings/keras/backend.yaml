@@ -73,8 +73,13 @@ tf.keras.backend.int_shape:
 
 tf.keras.backend.ndim:
   aliases: [tf.keras.ops.ndim]
+  signature: "x"
+  native:
+    - when: is_tensor(x)
+      both: x.ndim
   support: plain.keras.backend.rank_of
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.ndim(real(2, 3))
 
 tf.keras.backend.is_keras_tensor:
   support: plain.keras.backend.is_keras_tensor
@@ -156,20 +161,45 @@ tf.keras.backend.arange:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.var:
+  signature: "x: tensor, axis: ints = None, keepdims=False"
+  native:
+    - when: is_float(x) and axis is None and not keepdims
+      torch: torch.var(x, correction=0)
+      paddle: paddle.var(x, unbiased=False)
+    - when: is_float(x) and (is_index(axis) or is_sequence(axis))
+      torch: torch.var(x, dim=axis, keepdim=keepdims, correction=0)
+      paddle: paddle.var(x, axis=axis, keepdim=keepdims, unbiased=False)
   support: keras.backend.keras_var
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.var(real(2, 3)), tf.keras.backend.var(real(2, 3), -1, True)
 
 tf.keras.backend.std:
+  signature: "x: tensor, axis: ints = None, keepdims=False"
+  native:
+    - when: is_float(x) and axis is None and not keepdims
+      torch: torch.std(x, correction=0)
+      paddle: paddle.std(x, unbiased=False)
+    - when: is_float(x) and (is_index(axis) or is_sequence(axis))
+      torch: torch.std(x, dim=axis, keepdim=keepdims, correction=0)
+      paddle: paddle.std(x, axis=axis, keepdim=keepdims, unbiased=False)
   support: keras.backend.keras_std
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.std(real(2, 3)), tf.keras.backend.std(real(2, 3), -1, True)
 
 tf.keras.backend.switch:
   support: keras.backend.keras_switch
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.concatenate:
+  signature: "tensors: tensors, axis: ints = -1"
+  returns: like(tensors)
+  native:
+    - when: is_index(axis) and (is_sequence(tensors) or not is_tensor(tensors))
+      torch: torch.cat(tensors, dim=axis)
+      paddle: paddle.concat(tensors, axis=axis)
   support: keras.backend.concatenate_tensors
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.concatenate([real(2, 3), real(2, 1)]), tf.keras.backend.concatenate([real(2, 3), real(1, 3)], 0)
 
 tf.keras.backend.cast_to_floatx:
   support: keras.backend.cast_to_floatx
@@ -202,9 +232,14 @@ tf.keras.backend.batch_dot:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.repeat_elements:
+  signature: "x: tensor, rep, axis: ints"
+  native:
+    - when: is_index(rep) and is_index(axis)
+      torch: torch.repeat_interleave(x, rep, dim=axis)
   support: keras.backend.repeat_elements
   returns: like(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.repeat_elements(real(2, 3), 2, 1)
 
 tf.keras.backend.repeat:
   support: keras.backend.repeat_rows
@@ -212,9 +247,12 @@ tf.keras.backend.repeat:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.tile:
+  signature: "x: tensor, n: shape"
+  native: xp.tile(x, n)
   support: keras.backend.keras_tile
   returns: like(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.tile(real(2, 3), [2, 1]), tf.keras.backend.tile(real(3), 2)
 
 tf.keras.backend.reverse:
   support: keras.backend.keras_reverse
@@ -232,9 +270,14 @@ tf.keras.backend.spatial_2d_padding:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.bias_add:
+  signature: "x: tensor, bias: tensor, data_format=None"
+  native:
+    - when: data_format == "channels_last" or (data_format is None and has_usual_settings(x))
+      both: x + bias
   support: keras.backend.keras_bias_add
   returns: like(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.bias_add(real(2, 3, 4), real(4)), tf.keras.backend.bias_add(real(2, 3, 4), real(3), "channels_first")
 
 tf.keras.backend.batch_normalization:
   support: keras.backend.keras_batch_normalization
@@ -265,9 +308,17 @@ tf.keras.backend.batch_flatten:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.random_normal:
+  signature: "shape: shape, mean=0.0, stddev=1.0, dtype=None, seed=None"
+  native:
+    - when: seed is None and dtype is None and has_usual_settings(shape) and mean == 0 and stddev == 1
+      both: xp.randn(shape)
+    - when: seed is None and dtype is None and has_usual_settings(shape) and mean == 0 and is_number(stddev)
+      both: xp.randn(shape) * stddev
   support: keras.backend.keras_random_normal
   stateful: true
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - code: tf.keras.backend.random_normal((100, 50)), tf.keras.backend.random_normal((100, 50), 0.0, 3.0)
+      compare: distribution
 
 tf.keras.backend.truncated_normal:
   support: keras.backend.keras_truncated_normal
@@ -327,14 +378,27 @@ tf.keras.backend.sqrt:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.backend.clip:
+  signature: "x: tensor, min_value, max_value"
+  native:
+    - when: is_float(x) and is_dense(x) and is_number(min_value) and (max_value is None or min_value <= max_value)
+      torch: torch.clamp(x, min_value, max_value)
+      paddle: paddle.clip(x, min_value, max_value)
   support: keras.backend.keras_clip
   returns: like(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.clip(real(2, 3), tf.keras.backend.epsilon(), 1 - tf.keras.backend.epsilon())
+    - tf.keras.backend.clip(real(2, 3), 0.5, None), tf.keras.backend.clip(real(2, 3), 0.5, -0.5)
 
 tf.keras.backend.dot:
+  signature: "x: tensor, y: tensor"
+  native:
+    - when: is_matrix(y)
+      both: x @ y
   support: keras.backend.keras_dot
   returns: like(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - tf.keras.backend.dot(real(2, 3, 4), real(2, 4, 5))
+    - tf.keras.backend.dot(real(2, 3, 4), tf.keras.layers.Layer().add_weight(name="w", shape=(4, 2), initializer="ones"))
 
 tf.keras.backend.expand_dims:
   signature: "x: tensor, axis: ints = -1"

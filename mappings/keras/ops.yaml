@@ -217,8 +217,13 @@ tf.keras.ops.image.resize:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.ops.power:
+  signature: "x1, x2"
+  native:
+    - when: is_tensor(x1) and is_float(x1) and x2 in (2, 3)
+      both: x1 ** x2
   support: keras.ops.ops_power
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.power(real(2, 3), 2), keras.ops.power(positive(2, 3), 0.3)
 
 tf.keras.ops.maximum:
   support: keras.ops.ops_maximum
@@ -237,8 +242,13 @@ tf.keras.ops.where:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.ops.matmul:
+  signature: "x1: free, x2: free"
+  native:
+    - when: is_float32(x1) and is_float32(x2)
+      torch: x1 @ x2
   support: keras.ops.ops_matmul
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.matmul(real(2, 3, 4), real(4, 2)), keras.ops.matmul(real(2, 4), real(4)), keras.ops.matmul(whole(2, 4), real(4, 2))
 
 tf.keras.ops.dot:
   support: keras.ops.ops_dot
@@ -269,12 +279,24 @@ tf.keras.ops.cumprod:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.ops.concatenate:
+  signature: "xs, axis: ints = 0"
+  native:
+    - when: holds_float32(xs) and is_index(axis)
+      torch: torch.cat(xs, dim=axis)
+      paddle: paddle.concat(xs, axis=axis)
   support: keras.ops.ops_concatenate
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.concatenate([real(2, 3), real(2, 1)], -1), keras.ops.concatenate([real(2, 3), whole(1, 3)])
 
 tf.keras.ops.stack:
+  signature: "x, axis: ints = 0"
+  native:
+    - when: holds_float32(x) and is_index(axis)
+      torch: torch.stack(x, dim=axis)
+      paddle: paddle.stack(x, axis=axis)
   support: keras.ops.ops_stack
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.stack([real(2, 3), real(2, 3)], -1), keras.ops.stack([real(3), whole(3)])
 
 tf.keras.ops.split:
   support: keras.ops.ops_split
@@ -356,24 +378,42 @@ tf.keras.ops.argsort:
   tested_in: tests/keras/test_functions.py
 
 tf.keras.ops.expand_dims:
+  signature: "x: tensor, axis: ints"
+  native:
+    - when: is_index(axis)
+      both: xp.unsqueeze(x, axis)
   support: keras.ops.ops_expand_dims
   returns: view(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.expand_dims(real(2, 3), -1), keras.ops.expand_dims(real(2, 3), (0, 2))
 
 tf.keras.ops.reshape:
+  signature: "x: tensor, newshape: shape"
+  native:
+    - torch: torch.reshape(x, newshape)
   support: keras.ops.ops_reshape
   returns: view(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.reshape(real(2, 3), (3, -1)), keras.ops.reshape(real(2, 3), -1)
 
 tf.keras.ops.transpose:
+  signature: "x: tensor, axes: ints = None"
+  native:
+    - when: is_sequence(axes)
+      torch: torch.permute(x, axes)
   support: keras.ops.ops_transpose
   returns: view(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.transpose(real(2, 3, 4), (0, -1, 1)), keras.ops.transpose(real(2, 3))
 
 tf.keras.ops.swapaxes:
+  signature: "x: tensor, axis1: ints, axis2: ints"
+  native:
+    - torch: torch.transpose(x, axis1, axis2)
   support: keras.ops.ops_swapaxes
   returns: view(x)
-  tested_in: tests/keras/test_functions.py
+  samples:
+    - keras.ops.swapaxes(real(2, 3, 4), 0, -1)
 
 tf.keras.ops.tile:
   support: keras.ops.ops_tile

@@ -90,16 +90,28 @@ tf.keras.losses.CategoricalGeneralizedCrossEntropy:
 
 tf.keras.losses.mean_squared_error:
   aliases: [tf.keras.losses.mse, tf.keras.losses.MSE, tf.keras.metrics.mean_squared_error, tf.keras.metrics.mse, tf.keras.metrics.MSE]
-  returns: like(y_pred)
+  signature: "y_true: free, y_pred: free"
+  native:
+    - when: is_float32(y_true) and is_float32(y_pred) and is_keras2(y_pred)
+      torch: torch.mean(torch.square(y_pred - y_true), dim=-1)
+      paddle: paddle.mean(paddle.square(y_pred - y_true), axis=-1)
   support: losses.functions.mean_squared_error
+  returns: like(y_pred)
   samples:
     - tf.keras.losses.mean_squared_error(real(3, 2), real(3, 2))
+    - tf.keras.losses.mean_squared_error(real(3), real(3, 1)), tf.keras.losses.mean_squared_error(whole(3, 2), real(3, 2))
 
 tf.keras.losses.mean_absolute_error:
   aliases: [tf.keras.losses.mae, tf.keras.losses.MAE, tf.keras.metrics.mean_absolute_error, tf.keras.metrics.mae, tf.keras.metrics.MAE]
-  returns: like(y_pred)
+  signature: "y_true: free, y_pred: free"
+  native:
+    - when: is_float32(y_true) and is_float32(y_pred) and is_keras2(y_pred)
+      torch: torch.mean(torch.abs(y_pred - y_true), dim=-1)
+      paddle: paddle.mean(paddle.abs(y_pred - y_true), axis=-1)
   support: losses.functions.mean_absolute_error
-  tested_in: tests/convert/test_names.py
+  returns: like(y_pred)
+  samples:
+    - tf.keras.losses.mean_absolute_error(real(3), real(3, 1)), tf.keras.losses.mean_absolute_error(whole(3, 2), real(3, 2))
 
 tf.keras.losses.mean_absolute_percentage_error:
   aliases: [tf.keras.losses.mape, tf.keras.losses.MAPE, tf.keras.metrics.mean_absolute_percentage_error, tf.keras.metrics.mape, tf.keras.metrics.MAPE]

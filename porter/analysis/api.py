@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, replace
 
-from porter.analysis import calls, containers, functions, result_dtypes, support_code
+from porter.analysis import calls, containers, functions, keras_results, result_dtypes, support_code
 from porter.analysis.dtypes import as_floating, named_dtypes, shared_dtypes
 from porter.analysis.facts import Reference
 from porter.analysis.frame import Arguments, Frame, kept
@@ -133,6 +133,18 @@ def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
     result_dtypes.note_array(frame, row.name, given)
     if special := _SPECIAL.get(row.name):
         return special(frame, site, given, arguments)
+    result = _result(frame, site, row, signature, given, arguments)
+    if arguments.starred or arguments.double_starred or not row.name.startswith("tf.keras."):
+        return result
+    return keras_results.refine(
+        frame, row.name, {n: given.get(n, NONE) for n in signature.parameters}, result
+    )
+
+
+def _result(
+    frame: Frame, site: ast.AST, row: Row, signature: Signature, given: dict[str, Value], arguments: Arguments
+) -> Value:
+    facts = frame.facts
     support, result = facts.support(row), UNKNOWN
     if support:
         ordered = arguments
@@ -146,7 +158,8 @@ def call(frame: Frame, site: ast.AST, row: Row, arguments: Arguments) -> Value:
     unpacked = arguments.starred or arguments.double_starred
     if unpacked:
         given = dict.fromkeys(signature.parameters, unpacked | NONE) | given
-    return _Result(frame, site, row, given, arguments.every(), signature).value(row.returns)
+    result = _Result(frame, site, row, given, arguments.every(), signature).value(row.returns)
+    return result_dtypes.of_fold(row.name, given, result)
 
 
 @dataclass
@@ -234,7 +247,16 @@ class _Result:
         names = [name]
         if name in parameters and parameters[name].role in SHARING_ROLES:
             names += [p.name for p in parameters.values() if p.role in SHARING_ROLES and p.name != name]
-        return [self.given[n] for n in names if self.given.get(n, NONE) != NONE]
+        found = [self.given[n] for n in names if self.given.get(n, NONE) != NONE]
+        if name in parameters and parameters[name].role == "tensors" and len(found) == 1:
+            match [*found[0]]:
+                case [Container(ast.List(items))] if items and not any(
+                    isinstance(i, ast.Starred) for i in items
+                ):
+                    # The items of a list that is written in the call share a dtype too.
+                    if self.frame.facts.parents[self.frame.facts.parents[items[0]]] is self.site:
+                        return [self.frame.facts.values[item] for item in items]
+        return found
 
 
 def _variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:

@@ -77,6 +77,7 @@ def _load(frame: Frame, site: ast.AST, kind: Kind, name: str) -> Value:
             return _inherited(frame, site, receiver, name) or FOREIGN
         case SupportObject():
             stored = frame.heap.read(("stored", kind, name))
+            stored = stored and stored | frame.heap.peek(("stored", kind, "*"))
             return support_code.member_value(frame, site, kind.definition, name, kind) or stored or UNKNOWN
         case Op():
             definition = frame.facts.support(kind.row)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from porter.analysis.facts import Facts
-from porter.analysis.kinds import BOOL, NOTHING, UNKNOWN, SupportObject, Tensor, Value, union
+from porter.analysis.kinds import BOOL, NONE, NOTHING, UNKNOWN, SupportObject, Tensor, Value, union
 from porter.analysis.scopes import Scope
 
 
@@ -53,6 +54,17 @@ class Frame:
 
     def mark_taped(self, scope: Scope) -> None:
         self.heap.write(("taped", scope), BOOL)
+
+    def narrow(self, test: ast.expr, outcome: bool) -> None:
+        """Take None from the local names that a test with this outcome shows to be something else."""
+        match test:
+            case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
+                # A name that is only ever None keeps that kind: no kind at all would mean "not known yet".
+                if isinstance(op, ast.IsNot) is outcome and (rest := self.names.get(name, NOTHING) - NONE):
+                    self.names[name] = rest
+            case ast.BoolOp(op, parts) if isinstance(op, ast.And) is outcome:
+                for part in parts:
+                    self.narrow(part, outcome)
 
     def derive(
         self,

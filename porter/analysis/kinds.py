@@ -63,6 +63,7 @@ class Tensor(Kind):
     view: bool = False  # may share memory with a variable
     scalar: bool = False  # proved to be of rank 0
     frozen: bool = False  # a variable that may not be trainable
+    matrix: bool = False  # a variable that is proved to be of rank 1 or 2
     weight: bool = False  # a Keras layer's in a graph, where it is the target's parameter and no node
     gradient: bool = False  # straight from a tape, so that it may stand for IndexedSlices
 

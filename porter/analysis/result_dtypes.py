@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from porter.analysis.dtypes import named_dtypes, natural_dtypes
 from porter.analysis.frame import Frame
-from porter.analysis.kinds import NONE, UNKNOWN, Python, Tensor, Value, is_all, union
+from porter.analysis.kinds import NONE, UNKNOWN, Python, Tensor, Value, is_all, only, union
 
 _ARRAY_DTYPES = ("dtypes of", "TensorArray")
+_FOLDS = ("tf.scan", "tf.foldl", "tf.foldr")
 _ARRAY_READERS = ("read", "stack", "concat", "gather")
 
 
@@ -32,6 +33,17 @@ def _of_range(frame: Frame, bounds: list[Value]) -> set[str] | None:
     if not all(found <= {"int32", "float32"} for found in dtypes):
         return None
     return {"float32"} if {"float32"} in dtypes else set().union(*dtypes)
+
+
+def of_fold(name: str, given: dict[str, Value], result: Value) -> Value:
+    """A scan or a fold that starts from one tensor gives one of that dtype."""
+    start = given.get("initializer", NONE)
+    if name not in _FOLDS or not all(isinstance(kind, Tensor) and not kind.nest for kind in start):
+        return result
+    if not is_all(result, Tensor):
+        return result
+    dtypes = {tensor.dtype for tensor in only(start, Tensor)}
+    return frozenset(replace(t, dtype=dtype, nest=False) for t in only(result, Tensor) for dtype in dtypes)
 
 
 def note_array(frame: Frame, name: str, given: dict[str, Value]) -> None:

@@ -78,11 +78,14 @@ def _augmented(frame: Frame, node: ast.AugAssign) -> None:
     frame.facts.values[node.target] = before  # rules ask what the target was, not what it became
 
 
-def _branches(frame: Frame, bodies: Sequence[Sequence[ast.stmt]]) -> None:
+def _branches(frame: Frame, bodies: Sequence[Sequence[ast.stmt]], test: ast.expr | None = None) -> None:
+    """With a `test`, the first body runs if that is true, and the second if not."""
     before, was_reachable = frame.names, frame.reachable
     ends: list[tuple[bool, dict[str, Value]]] = []
     for body in bodies:
         frame.names, frame.reachable = dict(before), True
+        if test:
+            frame.narrow(test, body is bodies[0])
         run_block(frame, body)
         ends.append((frame.reachable, frame.names))
     live = [names for reachable, names in ends if reachable]
@@ -94,7 +97,7 @@ def _branches(frame: Frame, bodies: Sequence[Sequence[ast.stmt]]) -> None:
 
 def _if(frame: Frame, node: ast.If) -> None:
     expressions.evaluate(frame, node.test)
-    _branches(frame, (node.body, node.orelse))
+    _branches(frame, (node.body, node.orelse), node.test)
 
 
 def _loop(frame: Frame, node: ast.For | ast.AsyncFor | ast.While) -> None:

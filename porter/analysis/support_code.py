@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from porter.analysis import calls, classes, datasets, functions, keras_flow, keras_layers, result_dtypes
 from porter.analysis.dtypes import natural_dtypes
-from porter.analysis.frame import Arguments, Frame
+from porter.analysis.frame import Arguments, Frame, kept
 from porter.analysis.kinds import (
     BOOL,
     FLOAT,
@@ -28,8 +28,10 @@ from porter.analysis.kinds import (
     SupportMethod,
     SupportObject,
     Tensor,
+    Tuple,
     Value,
     has,
+    is_all,
     one,
     only,
     union,
@@ -173,12 +175,19 @@ def call_method(frame: Frame, site: ast.AST, method: SupportMethod, arguments: A
         return _predicted(frame, site, receiver)
     reading = Reading(frame, site, module, receiver, arguments.every(), _is_module(frame, receiver))
     result = result_dtypes.of_method(frame, owner.name, node.name, reading.value(node.returns))
+    if node.name == "result" and owner.inherits("Metric") and getattr(receiver, "exact", False):
+        dtype = keras_layers.weight_dtype(frame) and "float"
+        return frozenset(replace(k, dtype=dtype) if isinstance(k, Tensor) else k for k in result)
     if node.name == "add_loss":
         keras_layers.note_loss(frame, arguments.get(0, "losses"))
     plain = len(arguments.positional) < 3 and not (arguments.starred or arguments.double_starred)
     if node.name == "add_weight" and plain and "dtype" not in arguments.keywords:
         dtype = keras_layers.weight_dtype(frame)
-        return frozenset(replace(k, dtype=dtype) if isinstance(k, Tensor) else k for k in result)
+        shapes = arguments.keywords.get("shape") or union(*arguments.positional[:2]) - STR
+        matrix = is_all(shapes, Tuple) and all(shape.size in (1, 2) for shape in only(shapes, Tuple))
+        return frozenset(
+            replace(k, dtype=dtype, matrix=matrix) if isinstance(k, Tensor) else k for k in result
+        )
     if node.name == "__call__" and method.member.owner.inherits("Loss", "LossLogic"):
         reduced = not frame.facts.mentions("eduction")
         dtypes = natural_dtypes(frame.heap, arguments.get(1, "y_pred"))
@@ -216,6 +225,9 @@ def call_support(
     reading = Reading(frame, site, definition.module, None, arguments.every(), gradient=gradient)
     if is_class:
         keras_layers.note_functions(frame, definition, arguments)
+        if definition.name == "Checkpoint":  # it keeps its keywords as attributes
+            for name, value in (*arguments.keywords.items(), ("*", arguments.double_starred or NOTHING)):
+                frame.heap.write(("stored", SupportObject(definition, exact=True), name), kept(value))
         made = reading.value(ast.Name(definition.name))
         maker = site if definition.inherits("Layer") else None
         return frozenset(
@@ -290,6 +302,7 @@ def call_overrides(frame: Frame, site: ast.ClassDef, instance: Instance) -> None
         if (
             not isinstance(node, ast.FunctionDef)
             or scope.name == "__init__"
+            or (scope.name in ("compile", "fit") and not frame.facts.mentions("load_model|fit_generator"))
             or scope.decorators - {"function"}
         ):
             continue

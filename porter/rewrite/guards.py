@@ -24,7 +24,14 @@ from porter.analysis.kinds import (
 )
 from porter.rewrite.code import NotLiteral, is_source, literal
 from porter.rewrite.context import Rewrite
-from porter.rewrite.conversions import is_narrow, is_tensor, may_be_sparse
+from porter.rewrite.conversions import (
+    dtype_of,
+    fixed_setting,
+    is_narrow,
+    is_tensor,
+    is_tensor_list,
+    may_be_sparse,
+)
 from porter.rewrite.recording import Recording
 from porter.rewrite.rules.views import outlives_update
 from porter.rewrite.selections import may_be_empty
@@ -50,7 +57,7 @@ class Guard:
     def _value(self, node: ast.expr) -> Any:
         match node:
             case ast.Name(name):
-                return literal(self.arguments.get(name))
+                return _folded(self.rewrite, self.arguments.get(name))
             case ast.BoolOp(op, parts):
                 values = [self._value(part) for part in parts]
                 decisive = isinstance(op, ast.Or)
@@ -107,6 +114,20 @@ class Guard:
         if test == "may_be_complex":
             is_real = True in (self._has_dtype(family, argument, role) for family in ("float", "int"))
             return not is_real and self.rewrite.facts.mentions(_COMPLEX_SOURCES)
+        if test == "is_matrix":
+            return (
+                all(isinstance(kind, Tensor) and kind.matrix for kind in value - NONE or value) or NotLiteral
+            )
+        if test == "holds_float32":
+            return (
+                is_tensor_list(self.rewrite, argument)
+                and dtype_of(self.rewrite, argument) == "float32"
+                or NotLiteral
+            )
+        if test == "is_keras2":
+            return not self.rewrite.facts.dialect.keras3
+        if test == "has_usual_settings":
+            return not self.rewrite.program.uses("set_floatx|set_image_d")
         if test == "is_array":
             return is_all(value, Array) and not value & NONE or NotLiteral
         if test == "is_first_order":
@@ -152,6 +173,16 @@ class Guard:
             dtypes = named_dtypes(value)
         else:
             dtypes = natural_dtypes(self.rewrite.facts.heap, value)
+        if "" in dtypes and role == "tensor":
+            sharing = (
+                self.arguments[n] for n, other in self.roles.items() if other == role and n in self.arguments
+            )
+            told = (
+                natural_dtypes(self.rewrite.facts.heap, self.rewrite.value(n))
+                for n in sharing
+                if is_tensor(self.rewrite, n)
+            )
+            dtypes = next((found for found in told if "" not in found), dtypes)
         if not dtypes or "" in dtypes or "None" in dtypes:
             return NotLiteral
         if family == "float32" and "float" in dtypes:
@@ -170,6 +201,17 @@ def is_constant(rewrite: Rewrite, node: ast.expr) -> bool:
         return True
     tracked = unknown or program.watches_tensors or any(t.history or t.variable for t in tensors)
     return not tracked or program.cached(Recording).is_off_at(node)
+
+
+def _folded(rewrite: Rewrite, node: ast.expr | None) -> Any:
+    """A literal's value, or that of a sum or difference of literals and Keras's fixed settings."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Sub)):
+        left, right = _folded(rewrite, node.left), _folded(rewrite, node.right)
+        if not all(type(side) in (int, float) for side in (left, right)):
+            return NotLiteral
+        return left + right if isinstance(node.op, ast.Add) else left - right
+    setting = fixed_setting(rewrite, node) if isinstance(node, ast.Call) else None
+    return literal(node) if setting is None else setting
 
 
 def _items(argument: ast.expr) -> list[ast.expr]:

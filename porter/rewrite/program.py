@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from porter.analysis import Facts
+from porter.analysis.constants import bindings
 from porter.analysis.facts import TracedLayers
 from porter.analysis.kinds import Array, Container, Python, Shape, Tensor, Tuple, is_all, only
 from porter.analysis.scopes import Scope
@@ -110,7 +111,11 @@ class Program:
             if isinstance(node, ast.Attribute) and node.attr in ("flip", "flipud", "fliplr", "rot90"):
                 if not _is_copied_at_once(self.facts, self.facts.call_of(node) or node):
                     return True
-            elif isinstance(node, ast.Slice) and node.step is not None and not _is_positive(node.step):
+            elif (
+                isinstance(node, ast.Slice)
+                and node.step is not None
+                and not _is_positive(self.facts, node.step)
+            ):
                 item = next(n for n in self.facts.ancestors(node) if isinstance(n, ast.Subscript))
                 of_array = not is_all(self.facts.value(item.value), Container, Tuple, Shape, Python, Tensor)
                 if of_array and isinstance(item.ctx, ast.Load) and not _is_copied_at_once(self.facts, item):
@@ -129,9 +134,17 @@ class Program:
         return any(_NAME_LOOKUPS.search(module.file.text) for module in self.facts.modules.values())
 
 
-def _is_positive(node: ast.expr) -> bool:
-    value = literal(node)
-    return isinstance(value, int) and value > 0
+def _is_positive(facts: Facts, node: ast.expr) -> bool:
+    """Whether a step is a positive literal, or a name that is bound to one and nothing else."""
+    if isinstance(node, ast.Name) and (owner := facts.scope_of(node).owner(node.id)):
+        match [(store, facts.parents.get(store)) for store in bindings(owner, node.id)]:
+            case [(_, ast.Assign(_, value))]:
+                node = value
+            case [(store, ast.Tuple(targets) as pattern)]:
+                items = getattr(getattr(facts.parents[pattern], "value", None), "elts", ())
+                node = items[targets.index(store)] if len(items) == len(targets) else node  # type: ignore[arg-type]
+    step = literal(node)
+    return isinstance(step, int) and step > 0
 
 
 def _is_copied_at_once(facts: Facts, node: ast.AST) -> bool:

@@ -21,7 +21,7 @@ TESTS = {
     *("is_float", "is_float32", "is_int", "is_int32", "is_int64", "is_uint8", "is_narrow", "is_bool"),
     *("is_tensor", "is_variable", "is_array", "is_number", "is_index", "is_sequence", "is_literal", "len"),
     *("is_dense", "is_constant", "is_first_order", "needs_rows", "outlives_update"),
-    *("may_be_empty", "may_be_complex"),
+    *("may_be_empty", "may_be_complex", "is_matrix", "holds_float32", "is_keras2", "has_usual_settings"),
 }
 TENSOR_DTYPES = {
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),

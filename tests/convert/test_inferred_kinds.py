@@ -39,6 +39,24 @@ show(np.float32(model.test_on_batch(whole, floats)))
 """
 )
 RATE = START + "model = tf.keras.Sequential([dense()])\nmodel.compile(tf.keras.optimizers.SGD(0.5), 'mse')\n"
+OPTIONAL = (
+    START
+    + """
+def masked(x, mask=None):
+    if TEST:
+        x = x * tf.cast(mask, tf.float32)
+    return x
+show(masked(tf.ones(2), tf.constant([True, False])), masked(tf.ones(2)))
+"""
+)
+PRODUCT = START + "show(K.dot(tf.constant(floats), L.Layer().add_weight('w', SHAPE, initializer='ones')))"
+ENTROPY = (
+    START
+    + """
+logits, labels = ACTIVATION(tf.constant(floats)), np.array([[0], [2], [1], [1]], "int32")
+show(tf.reduce_mean(tf.keras.losses.sparse_categorical_crossentropy(labels, logits, from_logits=True)))
+"""
+)
 
 # An integer mean is rounded in TensorFlow and refused by the targets, so a wrong proof cannot pass.
 NATIVE, WRAPPED = ([], ["ps.reduce_mean"]), (["ps.reduce_mean"], [])
@@ -58,7 +76,8 @@ CASES = {
         *NATIVE,
     ),
     "added_after_a_branch": (
-        MEAN + "m = tf.keras.Sequential()\nif rng is None:\n    m.add(dense())\nm.add(Mean())\nshow(m(whole))",
+        MEAN
+        + "m = tf.keras.Sequential()\nif rng is None:\n    m.add(dense())\nm.add(Mean())\nshow(m(whole))",
         *WRAPPED,
     ),
     "output_of_a_sequential": (
@@ -107,6 +126,31 @@ show(tf.reduce_mean(m(floats)))""",
         [],
     ),
     "reversed_and_copied": (START + "floats[0] = floats[1, ::-1]\nshow(tf.exp(floats))", [], ["ps.tensor"]),
+    "stride_that_is_positive": (START + "A, B = 2, 3\nshow(tf.exp(floats[::A]))", [], ["ps.tensor"]),
+    "stride_that_changes": (START + "A = 2\nfor A in (-1,):\n    show(tf.exp(floats[::A]))", [], []),
+    "not_none": (OPTIONAL.replace("TEST", "mask is not None"), [], ["ps.cast"]),
+    "maybe_none": (OPTIONAL.replace("TEST", "mask is not None or x is None"), ["ps.cast"], []),
+    "kept_by_a_checkpoint": (
+        START
+        + "state = tf.train.Checkpoint(w=tf.Variable(floats))\nstate.w.assign(floats * 2)\nshow(state.w)",
+        ["no_grad"],
+        ["ps.assign"],
+    ),
+    "array_of_another_dtype_is_assigned": (
+        RATE
+        + "model(floats)\nfor w in model.weights:\n    w.assign(rng.randn(*w.shape))\nshow(*model.weights)",
+        ["no_grad"],
+        ["ps.assign"],
+    ),
+    "mean_of_floats": (START + "show(K.mean(tf.constant(floats)) / 2)", [], ["ps.divide"]),
+    "mean_of_integers": (START + "show(K.mean(tf.constant(whole)) / 2)", ["ps.divide"], []),
+    "result_of_a_metric": (
+        START + "m = tf.keras.metrics.Mean()\nm(floats)\nshow(m.result() / 2)",
+        [],
+        ["ps.divide"],
+    ),
+    "weight_of_rank_2": (PRODUCT.replace("SHAPE", "(3, 2)"), [" @ "], []),
+    "weight_of_rank_3": (PRODUCT.replace("SHAPE", "(2, 3, 2)"), ["ps.keras_dot"], []),
     "reversed_and_kept": (START + "floats = floats[::-1]\nshow(tf.exp(floats))", [], []),
 }
 
@@ -114,6 +158,12 @@ show(tf.reduce_mean(m(floats)))""",
 @pytest.mark.parametrize("name", CASES)
 def test_form(name, target):
     check_form(*CASES[name], target)
+
+
+@pytest.mark.parametrize(("activation", "native"), [("tf.tanh", True), ("K.softmax", False)])
+def test_cross_entropy_is_native_unless_keras_would_find_other_logits(activation, native):
+    forms = (["F.cross_entropy"], []) if native else ([], ["F.cross_entropy"])
+    check_form(ENTROPY.replace("ACTIVATION", activation), *forms, "torch")
 
 
 def test_a_layer_that_nothing_calls_may_get_anything():

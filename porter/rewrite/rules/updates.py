@@ -18,7 +18,7 @@ from porter.analysis.kinds import (
 )
 from porter.rewrite import conversions
 from porter.rewrite.code import argument, method
-from porter.rewrite.context import Rewrite
+from porter.rewrite.context import Rewrite, SupportReference
 from porter.rewrite.rules import rule
 from porter.tables import SupportName
 
@@ -70,6 +70,10 @@ def _in_place(rewrite: Rewrite, statement: ast.stmt) -> ast.expr | None:
         return method(receiver, "fill_", operand)
     if rewrite.target == "torch" and is_number(rewrite.value(operand)):
         return method(receiver, "fill_" if name == "assign" else _IN_PLACE["torch"][name], operand)
+    if is_all(rewrite.value(operand), Array) and (dtype := conversions.dtype_beside(rewrite, receiver)):
+        made = conversions.as_tensor(rewrite, operand, dtype)
+        if not isinstance(getattr(made, "func", None), SupportReference):
+            return method(receiver, _IN_PLACE[rewrite.target][name], made)
     if not conversions.is_tensor(rewrite, operand) or any(
         t.view for t in only(rewrite.value(operand), Tensor)
     ):
