@@ -23,6 +23,10 @@ tf.random.uniform:
       both: xp.rand(shape, dtype=dtype) * maxval
     - when: seed is None and is_index(minval) and is_index(maxval) and is_int(dtype)
       torch: torch.randint(minval, maxval, shape, dtype=dtype)
+    - when: seed is None and minval == -1 and maxval == 1 and (dtype is None or is_float(dtype))
+      both: xp.rand(shape, dtype=dtype) * 2 - 1
+    - when: seed is None and is_number(minval) and (not is_literal(minval) or minval > 0) and is_number(maxval) and (dtype is None or is_float(dtype))
+      both: xp.rand(shape, dtype=dtype) * (maxval - minval) + minval
   support: random_ops.random_uniform
   samples:
     - {code: 'tf.random.uniform([20000])', compare: distribution}
@@ -30,6 +34,7 @@ tf.random.uniform:
     - {code: 'tf.random.uniform([10000, 2], [-1.0, 0.0], 2.0, seed=4)', compare: distribution}
     - {code: 'tf.random.uniform([20000], -2, 5, tf.int32)', compare: distribution}
     - {code: 'tf.random.uniform([], maxval=4, dtype=tf.int64)', compare: shape}
+    - {code: 'tf.random.uniform([20000], -1, 1.0), tf.random.uniform([20000], 0.5, 3, tf.float64)', compare: distribution}
 
 tf.random.normal:
   aliases: [tf.compat.v1.random_normal]
@@ -61,8 +66,12 @@ tf.random.truncated_normal:
 
 tf.random.shuffle:
   aliases: [tf.compat.v1.random_shuffle]
+  signature: "value: tensor, seed=None, name=None"
   returns: like(value)
   stateful: true
+  native:
+    - when: seed is None and is_tensor(value) and (is_float(value) or is_int(value)) and not may_be_empty(value)
+      both: value[xp.randperm(value.shape[0])]
   support: random_ops.random_shuffle
   samples:
     - tf.sort(tf.random.shuffle(whole(5, 2)), axis=0)

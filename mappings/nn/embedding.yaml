@@ -21,11 +21,22 @@ tf.nn.embedding_lookup:
       row
 
 tf.compat.v1.nn.embedding_lookup:
-  signature: "params, ids, partition_strategy='mod', name=None, validate_indices: ignored = True, max_norm=None"
+  signature: "params: tensor, ids: index, partition_strategy='mod', name=None, validate_indices: ignored = True, max_norm=None"
+  returns: like(params)
+  native:
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids) or is_array(ids)) and max_norm is None and not outlives_update(params)
+      both: params[ids]
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(ids) or is_tensor(ids) or is_array(ids)) and max_norm is None
+      both: params[ids].clone()
   support: embedding.embedding_lookup_v1
-  returns: Tensor
   samples:
     - tf.nn.embedding_lookup([real(3, 2), real(2, 2)], [4, 0, 1, 3])
+    - tf.nn.embedding_lookup(real(3, 2), index(3, 2, 2))
+    - |
+      table = tf.Variable(tf.eye(3))
+      row = tf.nn.embedding_lookup(table[1:], index(2))
+      table.assign_add(tf.ones([3, 3]))
+      row
 
 tf.nn.embedding_lookup_sparse:
   signature: "params, sp_ids, sp_weights, combiner=None, max_norm=None, name=None, allow_fast_lookup: ignored = False"

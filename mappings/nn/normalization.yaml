@@ -13,10 +13,14 @@ tf.nn.moments:
     - tf.nn.moments(real(2, 3), -1, keepdims=True)
 
 tf.compat.v1.nn.moments:
-  signature: "x, axes, shift=None, name=None, keepdims=None"
+  signature: "x: tensor, axes: ints, shift=None, name=None, keepdims=None"
   renamed: {keep_dims: keepdims}
-  support: normalization.moments
   returns: (floating(x), floating(x))
+  native:
+    - when: is_float32(x) and (is_index(axes) or is_sequence(axes))
+      torch: (torch.mean(x, dim=axes, keepdim=keepdims), torch.var(x, dim=axes, keepdim=keepdims, correction=0))
+      paddle: (paddle.mean(x, axis=axes, keepdim=keepdims), paddle.var(x, axis=axes, keepdim=keepdims, unbiased=False))
+  support: normalization.moments
   samples:
     - tf.nn.moments(real(2, 3), [1], keep_dims=True)
 

@@ -205,9 +205,9 @@ tf.fill:
   signature: "dims: shape, value, name=None, layout: ignored = None"
   returns: like(value)
   native:
-    - when: is_index(value) and value is not True and value is not False
+    - when: is_index(value)
       both: xp.full(dims, value, dtype=xp.int32)
-    - when: is_number(value) and not is_index(value) and value is not True and value is not False
+    - when: is_number(value) and is_float(value)
       both: xp.full(dims, value)
     - when: is_tensor(value) and (is_float(value) or is_int(value))
       both: xp.broadcast_to(value, dims).clone()
@@ -215,6 +215,9 @@ tf.fill:
   samples:
     - tf.fill([2, 3], 7), tf.fill((2,), 0.5), tf.fill([1], True)
     - tf.fill([2, 2], real())
+    - |
+      count, rate, flag = 2 + 1, 1 / 4, 2 > 1
+      tf.fill([2], count), tf.fill([2], rate), tf.fill([2], flag)
 
 tf.eye:
   aliases: [tf.linalg.eye]

@@ -71,14 +71,21 @@ tf.gather:
     - tf.gather(real(3, 2), np.array([[2, 0], [2, 2]])), tf.gather(real(3, 2), np.int64(1)), tf.gather(real(2, 3), np.arange(2), axis=1)
 
 tf.compat.v1.gather:
-  signature: "params: tensor, indices: free, validate_indices=None, name=None, axis=None, batch_dims=0"
+  signature: "params: tensor, indices: index, validate_indices=None, name=None, axis=None, batch_dims=0"
   returns: like(params)
   native:
-    - when: not is_variable(params) and is_tensor(params) and is_int(indices) and (axis is None or axis == 0) and batch_dims == 0
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(indices) or is_tensor(indices) or is_array(indices)) and (axis is None or axis == 0) and batch_dims == 0 and not outlives_update(params)
       both: params[indices]
+    - when: is_tensor(params) and not needs_rows(params) and (is_int(indices) or is_tensor(indices) or is_array(indices)) and (axis is None or axis == 0) and batch_dims == 0
+      both: params[indices].clone()
   support: indexing.gather
   samples:
     - tf.gather(real(2, 3), [1, 1], None, "g", 1), tf.gather(real(3), index(3, 4))
+    - |
+      table = tf.Variable(tf.eye(3))
+      row = tf.gather(table[1:], index(2))
+      table.assign_add(tf.ones([3, 3]))
+      row
 
 tf.compat.v1.batch_gather:
   returns: like(params)

@@ -184,12 +184,14 @@ def call_method(
         make_dict(frame, site, kind, arguments)
     elif name in ("extend", "extendleft", "update"):
         heap.write(cell, kept(iterate(frame, site, arguments.get(0))))
-    elif name in ("pop", "popleft", "get", "setdefault", "__next__", "next", "__getitem__"):
+    elif name in ("pop", "popleft", "get", "setdefault", "__next__", "next", "get_next", "__getitem__"):
         if name == "setdefault":
             heap.write(cell, arguments.get(1))
             heap.write(("keys", kind), arguments.get(0))
         missing = arguments.get(1) or (NONE if name == "get" else NOTHING)
         return heap.contents(kind) | missing
+    elif name == "get_next_as_optional":
+        return UNKNOWN
     elif name in ("keys", "values"):
         return heap.container((site, name), heap.read(("keys", kind) if name == "keys" else cell), "iterator")
     elif name in ("items", "popitem"):

@@ -166,10 +166,14 @@ def as_ints(rewrite: Rewrite, node: ast.expr, sequence: bool = False) -> ast.exp
         return ast.List([node]) if sequence else node
     if is_all(value, Python) and not sequence or value == NONE:
         return node
-    row = rewrite.facts.row(node) if isinstance(node, ast.Call) else None
-    if row and row.name == "tf.shape" and isinstance(node, ast.Call) and len(node.args) == 1:
-        (subject,) = node.args
+    whole, part = node, None
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice) and node.slice.step is None:
+        whole, part = node.value, node.slice
+    row = rewrite.facts.row(whole) if isinstance(whole, ast.Call) else None
+    if row and row.name == "tf.shape" and isinstance(whole, ast.Call) and len(whole.args) == 1:
+        (subject,) = whole.args
         if is_all(rewrite.value(subject), Tensor, Array) and not is_node(rewrite, subject):
             rewrite.converted += 1
-            return ast.Attribute(subject, "shape")
+            shape = ast.Attribute(subject, "shape")
+            return ast.Subscript(shape, part) if part else shape
     return rewrite.ps("tensors.int_list" if sequence else "tensors.ints", node)

@@ -171,6 +171,7 @@ CASES = {
         "for a, b in tf.data.Dataset.from_generator(lambda: [([1, 2], [3, 4])], output_signature=spec):\n"
         "    show(tf.reduce_mean(b), tf.reduce_mean(tf.one_hot(a, 3)), tf.reduce_mean(tf.range(0, 2, 0.5)))\n"
         "    show(tf.reduce_mean(tf.TensorArray(tf.float32, 1).write(0, b).stack()))\n"
+        "show(tf.reduce_mean(tf.scan(lambda total, item: total + item, tf.ones(3), tf.constant(1.0))))\n"
         "show(tf.reduce_mean(tf.image.resize(np.ones((2, 2, 1), 'uint8'), [3, 3])))",
         "ps.reduce_mean",
         NEITHER,
@@ -187,6 +188,17 @@ CASES = {
         "a = np.array([-1.7, 0.0, 2.5])\n"
         "show(tf.cast(a, tf.int32), tf.cast(a, tf.bool), tf.cast(a > 0, 'float32'))",
         "ps.cast",
+        NEITHER,
+    ),
+    "slice_of_a_shape": (
+        "a = tf.ones([2, 3, 1])\nshow(tf.reshape(a, tf.shape(a)[:-1]), tf.zeros(tf.shape(a)[1:]))",
+        "ps.int_list",
+        NEITHER,
+    ),
+    "next_of_an_iterator": (
+        "rows = iter(tf.data.Dataset.from_tensor_slices((np.ones((2, 3), 'f'), [1, 2])))\n"
+        "a, b = rows.get_next()\nshow(tf.exp(a), b, tf.exp(rows.get_next_as_optional().get_value()[0]))",
+        "{}.stack",
         NEITHER,
     ),
     "size": (TIE + "print(int(tf.size(x)) + 1, type(int(tf.size(y))))", "int32", NEITHER),
