@@ -248,15 +248,17 @@ class _Result:
         if name in parameters and parameters[name].role in SHARING_ROLES:
             names += [p.name for p in parameters.values() if p.role in SHARING_ROLES and p.name != name]
         found = [self.given[n] for n in names if self.given.get(n, NONE) != NONE]
-        if name in parameters and parameters[name].role == "tensors" and len(found) == 1:
-            match [*found[0]]:
-                case [Container(ast.List(items))] if items and not any(
-                    isinstance(i, ast.Starred) for i in items
-                ):
-                    # The items of a list that is written in the call share a dtype too.
-                    if self.frame.facts.parents[self.frame.facts.parents[items[0]]] is self.site:
-                        return [self.frame.facts.values[item] for item in items]
-        return found
+        is_list = name in parameters and parameters[name].role == "tensors" and len(found) == 1
+        return (self._written_items(found[0]) if is_list else None) or found
+
+    def _written_items(self, value: Value) -> list[Value] | None:
+        """The items of a list that is written in the call, which share a dtype too."""
+        facts = self.frame.facts
+        match [*value]:
+            case [Container(ast.List(items) as written)] if facts.parents[written] is self.site:
+                starred = any(isinstance(item, ast.Starred) for item in items)
+                return None if starred else [facts.values[item] for item in items]
+        return None
 
 
 def _variable(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
@@ -344,6 +346,12 @@ def _cast(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Argum
     return made | {replace(t, dtype=d) for t in same if t.variable and not t.node for d in dtypes}
 
 
+def _images(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
+    """The pixels and the labels of these data sets are bytes."""
+    part = frame.heap.tuple((site, "part"), [one(Array("uint8"))] * 2)
+    return frame.heap.tuple(site, [part, part])
+
+
 def _floatx(frame: Frame, site: ast.AST, given: dict[str, Value], arguments: Arguments) -> Value:
     return one(Python("str", "" if frame.facts.mentions("set_floatx") else "float32"))
 
@@ -425,6 +433,7 @@ _SPECIAL = {
     "tf.shape": _shape,
     "tf.cast": _cast,
     "tf.TensorSpec": _tensor_spec,
+    **{f"tf.keras.datasets.{name}.load_data": _images for name in ("mnist", "fashion_mnist", "cifar10")},
     "tf.keras.backend.floatx": _floatx,
     "tf.keras.backend.get_value": _get_value,
     "tf.while_loop": _while_loop,

@@ -116,7 +116,7 @@ def _call(frame: Frame, site: ast.AST, kind: Kind, arguments: Arguments) -> Valu
             return kind.result
         case Python("setting"):
             return SETTING
-        case Python():
+        case Python() | Container(ast.List()):  # the program cannot get here with this kind
             return NOTHING
     return _call_unknown(frame, site, arguments)
 

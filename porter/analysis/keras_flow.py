@@ -119,7 +119,7 @@ def call_unknown(frame: Frame, site: ast.AST, arguments: Arguments) -> None:
     if name == "add" and has(first, Instance, SupportObject):
         frame.heap.write(("gives", None), ANYTHING)
     if name in RUNS_THE_MODEL:
-        feed_every_layer(frame, _batch(frame, first))
+        feed_every_layer(frame, _batches(frame, arguments))
     elif name in _MAY_RUN or name == "build":
         feed_every_layer(frame, ANYTHING)
     elif name is None or any(name in module.assigned_attributes for module in frame.facts.modules.values()):
@@ -186,13 +186,12 @@ def _listed(site: ast.AST) -> list[ast.expr] | None:
 
 
 def _stages(frame: Frame, site: ast.AST) -> list[ast.AST]:
-    statement = frame.facts.parents.get(site)
-    listed = _listed(site) if frame.facts.row(site) else None
-    return (
-        []
-        if listed is None
-        else [*listed, *_adding_statements(statement, frame.facts.parents.get(statement))]
-    )  # type: ignore[arg-type]
+    """The written layers of a Sequential, then the statements that add more, in order."""
+    facts = frame.facts
+    if not facts.row(site) or (listed := _listed(site)) is None:
+        return []
+    statement = facts.parents[site]
+    return [*listed, *_adding_statements(statement, facts.parents[statement])]
 
 
 @functools.lru_cache(maxsize=256)
@@ -263,7 +262,7 @@ def call_method(frame: Frame, site: ast.AST, model: Kind, name: str, arguments: 
     """Note a call of a layer's method. Say whether that is all it does with its arguments."""
     made_at = model.site if isinstance(model, SupportObject) else None
     if name in RUNS_THE_MODEL:
-        call(frame, model, as_input(frame, _batch(frame, arguments.get(0, "x") or ANYTHING)))
+        call(frame, model, as_input(frame, _batches(frame, arguments)))
     elif name in _MAY_RUN or (name == "build" and _is_model(frame, model)):
         if not _is_inherited(site):
             call(frame, model, ANYTHING)
@@ -290,19 +289,25 @@ def _is_model(frame: Frame, kind: Kind) -> bool:
     return definition is not None and definition.inherits("ModelLogic")
 
 
-def _batch(frame: Frame, data: Value) -> Value:
+def _batches(frame: Frame, arguments: Arguments) -> Value:
     """The model's input in what `fit` is given. Only floats are sure to stay what they are."""
+    late = len(arguments.positional) > 4 or arguments.starred or arguments.double_starred
+    if late or not (arguments.positional or "x" in arguments.keywords):
+        return ANYTHING  # any of those arguments may be the data for validation
     found = NOTHING
-    for kind in data:
+    for kind in arguments.get(0, "x") | _firsts(frame, arguments.keywords.get("validation_data", NOTHING)):
         items = one(kind)
         if isinstance(kind, SupportObject) and kind.site and kind.definition.inherits("BaseDataset"):
-            elements = frame.heap.read(("element", kind.site))
-            items = union(*(frame.heap.items(k)[0] if isinstance(k, Tuple) else one(k) for k in elements))
+            items = _firsts(frame, frame.heap.read(("element", kind.site)))
         elif getattr(kind, "type", "") == "iterator":
             items = ANYTHING
         tensors = only(describe(frame, items), Tensor)
         found |= {Tensor("float" if "float" in t.dtype else "", nest=t.nest) for t in tensors}
     return found
+
+
+def _firsts(frame: Frame, pairs: Value) -> Value:
+    return union(*(frame.heap.items(k)[0] if isinstance(k, Tuple) and k.size else one(k) for k in pairs))
 
 
 def predictions(frame: Frame, model: Kind) -> Value:

@@ -124,7 +124,7 @@ def training_state(frame: Frame, site: ast.AST, definition: Definition, name: st
         if getattr(facts.parents.get(site), "attr", "") not in _OF_OPTIMIZERS or facts.mentions(_SCHEDULES):
             return None
         base = facts.support(facts.table.find("tf.keras.optimizers.Optimizer"))  # type: ignore[arg-type]
-        return base and one(SupportObject(base))
+        return one(SupportObject(base)) if base else None
     if name in _OF_OPTIMIZERS and definition.inherits("OptimizerLogic") and not facts.mentions(_SCHEDULES):
         dtype = "int" if name == "iterations" else "float"
         return one(Tensor(dtype, variable=True, frozen=True, scalar=True))

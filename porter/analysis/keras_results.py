@@ -24,7 +24,8 @@ _MAKE_FLOATS = {
 
 def refine(frame: Frame, name: str, given: dict[str, Value], result: Value) -> Value:
     """Give a dtype to the tensors in `result` that have none. `given` is in the order of the signature."""
-    dtypes = _dtypes(frame, *name.split(".")[-2:], given)
+    *_, family, function = name.split(".")
+    dtypes = _dtypes(frame, family, function, given)
     return frozenset(
         replace(kind, dtype=dtype)
         if isinstance(kind, Tensor) and kind.dtype in ("", "float") and dtype

@@ -222,7 +222,9 @@ def _call_standard(
             return heap.container(site, INT, "iterator")
         case "tqdm", "tqdm" if first:
             return heap.container(site, kept(containers.iterate(frame, site, first)), "iterator")
-        case "einops", "rearrange" | "reduce" | "repeat" if is_all(first, Tensor):
+        case "einops", "rearrange" | "reduce" | "repeat" if is_all(first, Tensor) or (
+            arguments.positional and not first
+        ):
             return frame.derive({tensor.dtype for tensor in only(first, Tensor)}, [first])
         case "copy", "copy" | "deepcopy":
             return first

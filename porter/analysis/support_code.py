@@ -131,8 +131,8 @@ def member_value(frame: Frame, site: ast.AST, definition: Definition, name: str,
     """Read a member of a support class. Return nothing if it has no such member."""
     if isinstance(receiver, SupportObject) and (held := keras_layers.weight(frame, site, definition, name)):
         return held
-    if (held := keras_layers.training_state(frame, site, definition, name)) is not None:
-        return held
+    if (state := keras_layers.training_state(frame, site, definition, name)) is not None:
+        return state
     members = definition.members()
     member = members.get(name) or (members.get("forward") if name == "call" else None)
     if member is None:

@@ -38,6 +38,19 @@ model.compile("sgd", loss, run_eagerly=True)
 show(np.float32(model.test_on_batch(whole, floats)))
 """
 )
+FITTED = (
+    START
+    + """
+class Model(tf.keras.Model):
+    def build(self, shape):
+        self.w = self.add_weight(name="w", shape=(), initializer="ones")
+    def call(self, x):
+        return tf.cast(tf.reduce_mean(x, axis=1, keepdims=True), tf.float32) * self.w
+model = Model()
+model.compile("sgd", "mse", run_eagerly=True)
+show(model.fit(floats, floats, validation_data=(HELD_OUT, floats), verbose=0).history["val_loss"])
+"""
+)
 RATE = START + "model = tf.keras.Sequential([dense()])\nmodel.compile(tf.keras.optimizers.SGD(0.5), 'mse')\n"
 OPTIONAL = (
     START
@@ -98,6 +111,8 @@ show(tf.reduce_mean(m(floats)))""",
     "lambda_on_integers_too": (LAMBDA + "show(mean(floats), mean(whole))", *WRAPPED),
     "loss_of_floats": (LOSS.replace("OUTPUT", "dense()(tf.cast(inputs, tf.float32))"), *NATIVE),
     "loss_of_integers": (LOSS.replace("OUTPUT", "L.Flatten()(inputs)"), *WRAPPED),
+    "fitted_on_floats": (FITTED.replace("HELD_OUT", "floats"), *NATIVE),
+    "validated_on_integers": (FITTED.replace("HELD_OUT", "whole"), *WRAPPED),
     "elements": (DATA + LOOP, *NATIVE),
     "mapped_elements": (DATA + "data = data.map(lambda x, y: (y, x))\n" + LOOP, *WRAPPED),
     "enumerated_elements": (DATA + "data = data.enumerate()\n" + LOOP, *WRAPPED),
@@ -168,6 +183,12 @@ def test_cross_entropy_is_native_unless_keras_would_find_other_logits(activation
 
 def test_a_layer_that_nothing_calls_may_get_anything():
     assert "ps.reduce_mean" in porter.convert_source(MEAN, "torch").code
+
+
+@pytest.mark.parametrize(("name", "wrapped"), [("mnist", False), ("imdb", True)])
+def test_images_are_known_to_be_numbers(name, wrapped):
+    code = f"{START}(x, y), _ = tf.keras.datasets.{name}.load_data()\ntf.squeeze(x)"
+    assert ("ps.tensor" in porter.convert_source(code, "torch").code) is wrapped
 
 
 def test_a_loaded_layer_may_get_anything():

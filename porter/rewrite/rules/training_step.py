@@ -119,7 +119,8 @@ def _step_at(program: Program, applying: ast.AST | None) -> _Step | None:
     block = next(
         b for _, b in ast.iter_fields(facts.parents[applying]) if isinstance(b, list) and applying in b
     )
-    earlier, taken, names, limit = block[: block.index(applying)], [applying], [], None
+    earlier, taken, limit = block[: block.index(applying)], [applying], None
+    names: list[ast.Name] = []
     while isinstance(gradients, ast.Name):
         match earlier.pop() if earlier else None:
             case ast.Assign([ast.Name(gradients.id) as name], value) as statement:
