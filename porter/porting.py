@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from porter.analysis import analyse
-from porter.analysis.facts import Observations, TracedLayers
+from porter.analysis.facts import Observations
 from porter.bundle.catalog import catalog_for
 from porter.bundle.output import Output
 from porter.errors import PorterError, internal_failure
@@ -90,8 +90,7 @@ def convert(
     if trace:
         from porter.observing import observe
 
-        script = Path(entry) if entry else None
-        porter.observed, porter.traced_layers = observe(project, source, script, porter.dialect)
+        porter.observed = observe(project, source, Path(entry) if entry else None, porter.dialect)
     conversion = Conversion(
         source, destination.path, to, porter.dialect, errors=[*project.unreadable.values()]
     )
@@ -176,7 +175,6 @@ class _Porter:
         self.tf, self.keras, self.pins = tf, keras, read_pins(project.root)
         self.compiles = self.lifts = False
         self.observed: Observations = {}
-        self.traced_layers: TracedLayers = {}
         self.dialect = dialect_of(list(project.files.values()), self.pins, tf, keras)
 
     def port_all(self, jobs: int, progress: Callable[[int, int], None] | None) -> list[_Outcome]:
@@ -206,7 +204,7 @@ class _Porter:
         facts = analyse(
             self.project, files, self.table, self._dialect_of(files), self.target, observed=self.observed
         )
-        return Program(facts, self.target, self.support_package, self.compiles, self.traced_layers)
+        return Program(facts, self.target, self.support_package, self.compiles)
 
     def lifted(self, files: list[SourceFile]) -> tuple[list[FilePort], list[Mark]]:
         """The eager ports of a graph program, or else a note on what stood in the way."""
@@ -215,8 +213,8 @@ class _Porter:
             return [], []
         from porter.lift.programs import lifted_ports
 
-        def port(project: Project, eager: list[SourceFile], mode: Dialect) -> list[FilePort]:
-            facts = analyse(project, eager, self.table, mode, self.target)
+        def port(project: Project, eager: list[SourceFile], mode: Dialect, table: Table = self.table) -> list[FilePort]:
+            facts = analyse(project, eager, table, mode, self.target)
             program = Program(facts, self.target, self.support_package, self.compiles)
             return [rewrite_file(program, file) for file in eager]
 

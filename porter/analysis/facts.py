@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from porter.analysis.heap import Heap
-from porter.analysis.kinds import UNKNOWN, Value
+from porter.analysis.kinds import UNKNOWN, Kind, Value
 from porter.analysis.scopes import Scope
 from porter.bundle.catalog import Catalog, Definition
 from porter.sources.dialect import Dialect
@@ -22,15 +22,11 @@ Observations = dict[tuple[Any, ...], Value]
 
 
 @dataclass(frozen=True)
-class TracedLayer:
-    """What the layers that one call made were given in a run."""
+class TracedLayer(Kind):
+    """What the layers that one call made were given. Its key is that call's, then "layer"."""
 
     sizes: tuple[int, ...]  # of the last axis
-    dtypes: tuple[str, ...]
     names: tuple[str, ...]  # the parameters at that call whose value was that size every time
-
-
-TracedLayers = dict[tuple[Any, ...], TracedLayer]
 
 
 def span_of(node: Any) -> tuple[int, ...]:

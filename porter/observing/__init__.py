@@ -8,16 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from porter.analysis.facts import Observations, TracedLayer, TracedLayers
+from porter.analysis.facts import Observations, TracedLayer
 from porter.analysis.kinds import Array, Kind, Python, Tensor
 from porter.errors import PorterError
 from porter.sources.dialect import Dialect
 from porter.sources.project import Project
 
 
-def observe(
-    project: Project, source: Path, entry: Path | None, dialect: Dialect
-) -> tuple[Observations, TracedLayers]:
+def observe(project: Project, source: Path, entry: Path | None, dialect: Dialect) -> Observations:
     """Run the entry script to its end, in its own folder. What it prints is dropped."""
     script = source / (entry or "main.py") if source.is_dir() else source
     if script not in project.files:
@@ -44,13 +42,14 @@ def observe(
             message = f"--trace could not run it ({said}); see `porter run`, or convert without --trace"
             raise PorterError(message, script)
         seen = json.loads(job.read_text())
-    values = {
+    values: Observations = {
         (files[path], *span): frozenset(_kind(*kind) for kind in kinds)
         for path, span, kinds in seen["kinds"]
         if all(kind[0] != "other" for kind in kinds)
     }
-    layers = {(files[path], *span): TracedLayer(*map(tuple, rest)) for path, span, *rest in seen["layers"]}
-    return values, layers
+    for path, span, sizes, names in seen["layers"]:
+        values[(files[path], *span, "layer")] = frozenset([TracedLayer(tuple(sizes), tuple(names))])
+    return values
 
 
 def _kind(family: str, dtype: str, scalar: bool) -> Kind:

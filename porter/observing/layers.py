@@ -1,4 +1,4 @@
-"""Notes the sizes and dtypes that reach each Keras layer, by the expression that made it."""
+"""Notes the sizes that reach each Keras layer, by the expression that made it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ class _Made:
     place: int
     parameters: dict[str, int]  # of the function that made it
     sizes: set[int] = field(default_factory=set)
-    dtypes: set[str] = field(default_factory=set)
 
 
 class LayerWatch:
@@ -43,20 +42,18 @@ class LayerWatch:
 
     @staticmethod
     def _note_input(made: _Made, value: Any) -> None:
-        dtype, shape = getattr(value, "dtype", ""), getattr(value, "shape", None)
-        made.dtypes.add(getattr(dtype, "name", str(dtype)))
+        shape = getattr(value, "shape", None)
         if shape is not None and len(shape) and shape[-1] is not None:
             made.sizes.add(int(shape[-1]))
 
-    def summaries(self) -> dict[int, tuple[list[int], list[str], list[str]]]:
-        """The sizes, dtypes and matching parameters of each place all of whose layers were called."""
+    def summaries(self) -> dict[int, tuple[list[int], list[str]]]:
+        """The sizes and matching parameters of each place all of whose layers were called."""
         by_place: dict[int, list[_Made]] = {}
         for made in self._made.values():
             by_place.setdefault(made.place, []).append(made)
         return {
             place: (
                 sorted({size for made in group for size in made.sizes}),
-                sorted({dtype for made in group for dtype in made.dtypes}),
                 [
                     name
                     for name in group[0].parameters

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 from porter.analysis import Facts
 from porter.analysis.constants import bindings
-from porter.analysis.facts import TracedLayers
 from porter.analysis.kinds import Array, Container, Python, Shape, Tensor, Tuple, is_all, only
 from porter.analysis.scopes import Scope
 from porter.analysis.tapes import TapePlan, plan_tapes
@@ -31,7 +30,6 @@ class Program:
     target: str
     support_package: str = "port_support"
     compiles: bool = False  # tf.function becomes the target's compiler
-    traced_layers: TracedLayers = field(default_factory=dict)
     _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def nodes(self) -> Iterator[ast.AST]:

@@ -6,9 +6,9 @@ import ast
 import re
 from typing import TYPE_CHECKING
 
-from porter.analysis.kinds import Tensor, Unknown, has, only
+from porter.analysis.kinds import SupportObject, Tensor, Unknown, has, is_all, only
 from porter.analysis.origins import last_name
-from porter.rewrite.code import argument, arguments_of
+from porter.rewrite.code import argument, arguments_of, literal
 from porter.sources.dialect import LAST_LEGACY_OPTIMIZERS
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def gathers_variable(program: Program) -> bool:
 
 
 def rows_matter(program: Program) -> bool:
-    if not program.tapes:
+    if not (program.tapes or any(getattr(node, "attr", "") == "fit" for node in program.nodes())):
         return True  # a library, whose caller takes the gradients
     for node, reference in program.facts.references.items():
         if reference.is_namespace and isinstance(program.facts.parents.get(node), ast.Attribute):
@@ -73,6 +73,15 @@ def _updates_densely(program: Program, name: str, call: ast.Call) -> bool:
     return plain and name.rpartition(".")[2] in _DENSE_RULES[generation]
 
 
+def _compiles_densely(program: Program, call: ast.Call | None) -> bool:
+    """An optimizer that the program makes is judged where it is made."""
+    given = argument(call, 0, "optimizer") if call else None
+    if given is None or is_all(program.facts.value(given), SupportObject):
+        return given is not None and not program.uses("load_model")
+    names = [name for name in _DENSE_RULES["keras2"] if name.lower() == str(literal(given)).lower()]
+    return any(_updates_densely(program, name, ast.Call(given, [], [])) for name in names)
+
+
 def _reads_rows(program: Program, node: ast.AST) -> bool:
     match node:
         case ast.keyword(str(name)) | ast.Attribute(_, name) if _CLIPS.fullmatch(name):
@@ -80,7 +89,7 @@ def _reads_rows(program: Program, node: ast.AST) -> bool:
         case ast.Attribute(holder, "values" | "indices" | "dense_shape"):
             return program.facts.call_of(node) is None and _may_be_gradient(program, holder)
         case ast.Attribute(_, "compile"):
-            return True
+            return not _compiles_densely(program, program.facts.call_of(node))
         case ast.Call(ast.Attribute(_, name), [given]) if name.startswith("scatter_"):
             return not program.facts.row(given) and _may_be_gradient(program, given)
         case ast.Call(ast.Name("isinstance"), [given, classes]):

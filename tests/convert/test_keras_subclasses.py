@@ -219,6 +219,43 @@ def test_an_embedding_stays_where_its_sparse_gradient_matters(optimizer, keras):
     assert is_plain(port, "Block")
 
 
+BAG = """\
+class Bag(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.embed = layers.Embedding(9, 4)
+        self.pool = layers.GlobalAveragePooling1D()
+
+    def call(self, ids):
+        return self.pool(self.embed(ids))
+
+
+ids = np.concatenate([rng.randint(5, size=(4, 6)), rng.randint(4, 9, size=(4, 6))])
+model = Bag()
+model.compile("adam", "mse")
+model.fit(ids, np.ones((8, 4)), batch_size=4, epochs=2, shuffle=False, verbose=0)
+print(100 * model.get_weights()[0])
+"""
+
+
+def test_an_embedding_is_fitted_as_in_tensorflow(target, monkeypatch):
+    assert "nn.Embedding(9, 4" in ported_like_tensorflow(BAG, target, monkeypatch).code
+    assert "ps.Embedding(" in porter.convert_source(PRELUDE + changed(BAG, "adam", "adagrad"), target).code
+
+
+def test_another_constructors_argument_is_not_copied():
+    code = TRANSFORMER.replace("d_model, heads):", "heads):").replace("Attention(d_model, ", "Attention(")
+    code = changed(
+        code,
+        "self.heads, self.d_model = heads, d_model",
+        "self.heads = heads\n        self.d_model = d_model = 6",
+    )
+    port = porter.convert_source(
+        PRELUDE + changed(code, "Classifier(9, WIDTH, 2)", "Classifier(9, 6, 2)"), "torch"
+    )
+    assert "self.wq = ps.Dense(" in port.code and "size of its input" in notes(port)
+
+
 def test_one_linear_among_keras_layers_stays():
     code = changed(
         FITTED,

@@ -15,7 +15,7 @@ from porter.rewrite.keras_subclasses.members import Member
 from porter.rewrite.keras_subclasses.owners import WEIGHT_LISTS, is_handed_over
 from porter.rewrite.keras_subclasses.stacks import suits_module_list
 from porter.rewrite.keras_subclasses.survey import Survey
-from porter.rewrite.native_layers.arguments import Obstacle, located, quoted
+from porter.rewrite.native_layers.arguments import Obstacle, located, may_act, quoted
 from porter.rewrite.native_layers.running import values
 from porter.tables.signatures import Binding, BindingError
 
@@ -46,7 +46,6 @@ class PlainClass:
     children: set[Scope] = field(default_factory=set)
     needs: dict[Scope, ast.AST] = field(default_factory=dict)  # other classes that must be plain, and where
     tests: list[ast.Name] = field(default_factory=list)  # of `training`
-    has_mode: bool = False
 
 
 def read_class(survey: Survey, scope: Scope, members: list[Member]) -> PlainClass:
@@ -57,8 +56,8 @@ def read_class(survey: Survey, scope: Scope, members: list[Member]) -> PlainClas
     for node in survey.attributes:
         if isinstance(node.ctx, ast.Store) and Instance(scope) in survey.facts.value(node.value):
             _check_attribute(survey, plain, node)
-    for node in survey.mentions(Instance(scope)):
-        _check_use(survey, plain, node)
+    for use in survey.mentions(Instance(scope)):
+        _check_use(survey, plain, use)
     called = (callee for pairs in survey.run.calls.values() for _, callee in pairs)
     if not members and not any(getattr(callee, "scope", None) is scope for callee in called):
         raise Obstacle("the lack of a call in this program")
@@ -132,13 +131,9 @@ def _check_constructor(survey: Survey, plain: PlainClass) -> None:
         extra = [keyword for keyword in made.keywords if keyword.arg not in own]
         if init and not any(parameter is init.args.kwarg for parameter in plain.dropped):
             continue
-        if (made.args and not init) or any(k.arg != "name" or _may_act(k.value) for k in extra):
+        if (made.args and not init) or any(k.arg != "name" or may_act(k.value) for k in extra):
             raise Obstacle(f"the arguments of {located(made)}")
         plain.stripped[made] = [keyword.value for keyword in extra]
-
-
-def _may_act(node: ast.expr) -> bool:
-    return any(isinstance(inner, (ast.Call, ast.NamedExpr)) for inner in ast.walk(node))
 
 
 def _check_attribute(survey: Survey, plain: PlainClass, target: ast.Attribute) -> None:
@@ -158,6 +153,9 @@ def _check_attribute(survey: Survey, plain: PlainClass, target: ast.Attribute) -
         is_state = isinstance(kind, SupportObject) and not kind.definition.inherits("Loss", "LossLogic")
         if is_state or isinstance(kind, Unknown) or (isinstance(kind, Tensor) and kind.variable):
             raise Obstacle(f"{located(target)}, which may hold variables")
+    every = facts.heap.peek(("attribute", plain.scope, target.attr)) - NONE
+    if survey.program.target == "paddle" and only(every, Tensor) and not kinds.is_all(every, Tensor):
+        raise Obstacle(f"{located(target)}, since Paddle keeps an attribute to tensors once it has held one")
     classes = {kind.scope for kind in only(held, Instance) if survey.forward(kind.scope)}
     if not classes:
         return
@@ -197,7 +195,7 @@ def _check_use(survey: Survey, plain: PlainClass, node: ast.expr) -> None:
         if facts.call_of(parent) in plain.stripped:
             return
         if parent.attr == "build" and not inherited and isinstance(statement, ast.Expr) and len(value) == 1:
-            if any(map(_may_act, arguments_of(statement.value))):  # type: ignore[arg-type]
+            if any(map(may_act, arguments_of(statement.value))):  # type: ignore[arg-type]
                 raise Obstacle(located(parent))
             plain.builds.append(statement)
         elif parent.attr in WEIGHT_LISTS and not inherited and not survey.defines(scope, parent.attr):

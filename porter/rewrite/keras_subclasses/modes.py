@@ -41,6 +41,8 @@ def check_flag(survey: Survey, scope: Scope) -> None:
         own = survey.facts.scope_of(node).owner("training")
         if not isinstance(node.ctx, ast.Load) or (own and own.parent and not own.parent.is_class):
             raise Obstacle(f"the second binding of `training` on line {node.lineno}")
+    if survey.uses_threads:
+        raise Obstacle("threads, which would share a module's mode")
     if survey.is_keras(scope) and survey.method(scope, "__call__"):
         raise Obstacle(f"the `__call__` of {scope.name}")
 

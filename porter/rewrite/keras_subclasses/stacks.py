@@ -29,14 +29,14 @@ def stack_of(survey: Survey, init: Scope, name: str, value: ast.expr) -> tuple[a
                 for n in init.nodes
                 if isinstance(n, ast.Call) and ast.unparse(n.func) == f"self.{name}.append"
             ]
-            if len(appends) == 1 and appends[0].args and isinstance(call := appends[0].args[0], ast.Call):
+            if len(appends) == 1 and appends[0].args and isinstance(item := appends[0].args[0], ast.Call):
                 outer = survey.facts.parents[survey.facts.parents[appends[0]]]
                 if (
                     isinstance(outer, ast.For)
                     and survey.facts.parents[outer] is init.node
                     and not outer.orelse
                 ):
-                    return call, Stack(outer)
+                    return item, Stack(outer)
     return None
 
 
@@ -54,6 +54,8 @@ def chained_size(survey: Survey, call: ast.Call, stack: Stack) -> ast.expr | Non
     taken |= survey.facts.scope_of(call).bound
     match loop.iter:
         case ast.Call(ast.Name("range"), [_], []) if not changing & _names(units):
+            if item == "_" and sum(node.id == "_" for node in inner) > 1:
+                return None
             index = _unused("index", taken) if item == "_" else item
             stack.changes = {loop.target: ast.Name(index)} if index != item else {}
             return _code(f"({ast.unparse(units)}) if {index} else ({first})")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
@@ -76,6 +77,11 @@ class Survey:
     def mentions(self, key: Instance | Class | ast.Call) -> list[ast.expr]:
         """The expressions that may be, or may list, a class, its objects, or the layers that a call makes."""
         return self._mentions.get(key, [])
+
+    @cached_property
+    def uses_threads(self) -> bool:
+        imports = (node for node in self.program.nodes() if isinstance(node, (ast.Import, ast.ImportFrom)))
+        return any(re.search(r"threading|concurrent|ThreadPool", ast.unparse(node)) for node in imports)
 
     @cached_property
     def attributes(self) -> list[ast.Attribute]:

@@ -44,12 +44,13 @@ def bound_arguments(program: Program, call: ast.Call) -> Arguments:
     return {
         name: node
         for name, node in (binding.named | binding.extra).items()
-        if literal(node) is not None and not (name == "name" and _is_text(node))
+        if literal(node) is not None and not (name == "name" and not may_act(node))
     }
 
 
-def _is_text(node: ast.expr) -> bool:
-    return not any(isinstance(inner, (ast.Call, ast.NamedExpr)) for inner in ast.walk(node))
+def may_act(node: ast.expr) -> bool:
+    """Whether leaving an expression out could change anything."""
+    return any(isinstance(inner, (ast.Call, ast.NamedExpr)) for inner in ast.walk(node))
 
 
 def is_pure(node: ast.AST) -> bool:

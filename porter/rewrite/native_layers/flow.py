@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 from dataclasses import dataclass
 from typing import Any
 
+from porter.analysis.classes import forward_name
 from porter.analysis.facts import TracedLayer, span_of
-from porter.analysis.kinds import is_number
+from porter.analysis.kinds import NOTHING, Class, is_number, only
 from porter.rewrite.code import substitute, template
 from porter.rewrite.native_layers.arguments import Obstacle
 from porter.rewrite.native_layers.running.calls import Run
@@ -34,7 +36,9 @@ def _run(program: Program) -> Run | None:
     run = Run(program)
     try:
         run.run()
-    except TooLong:
+    except Exception as error:  # Keras's layers are always there to fall back on
+        if os.environ.get("PORTER_DEBUG") and not isinstance(error, TooLong):
+            raise
         return None
     return run
 
@@ -48,7 +52,8 @@ def run_of(program: Program) -> Run:
 def seen(program: Program, call: ast.Call) -> Seen:
     run = run_of(program)
     layers = [layer for layer in run.layers if layer.site is call]
-    traced = program.traced_layers.get((program.facts.scope_of(call).file.path, *span_of(call)))
+    key = (program.facts.scope_of(call).file.path, *span_of(call), "layer")
+    traced = next(iter(only(program.facts.observed.get(key, NOTHING), TracedLayer)), None)
     if call not in run.reached and not (traced and layers):
         raise Obstacle("the lack of a call in this program")
     choices = [_spellings(program, layer, _last_size(run, layer)) for layer in layers]
@@ -99,7 +104,7 @@ def _last_size(run: Run, layer: Layer) -> Symbol | None:
     sizes = [data.last for data in layer.inputs]
     if layer not in run.unsized and not layer.many:
         sizes = [size for size in sizes if size]
-        known = [size for size in sizes if size and size.value is not None]
+        known: list[Symbol | None] = [size for size in sizes if size and size.value is not None]
         sizes = known or sizes
     size = sizes[0] if sizes else None
     for other in sizes[1:]:
@@ -114,11 +119,31 @@ def _spellings(program: Program, layer: Layer, size: Symbol | None) -> list[str]
     at_hand = [(_as_integer(program, node, value), value) for node, value in layer.spellings]
     found = [text for text, value in at_hand if value == size]
     found += [text for text, value in at_hand if value in size.also]
+    if not found and _rests_on_setting(program, layer, at_hand, size):
+        return []
     composed = _composed(at_hand, size)
     found += [composed] if composed and len(composed) <= _LONGEST_SIZE else []
     if size.value is not None:
         found += [str(size.value), *(text for text, value in at_hand if value.value == size.value)]
     return found
+
+
+def _rests_on_setting(
+    program: Program, layer: Layer, at_hand: list[tuple[str, Symbol]], size: Symbol
+) -> bool:
+    """Whether an argument of another constructor chose a size. A copy of that number would go stale."""
+    facts = program.facts
+    match size.key:
+        case _ if any(value == size for _, value in at_hand):
+            return False
+        case (str(), Symbol() as left, Symbol() as right):
+            return any(_rests_on_setting(program, layer, at_hand, side) for side in (left, right))
+        case ast.Constant() as written if facts.scope_of(written) is not facts.scope_of(layer.site):
+            parent = facts.parents[written]
+            call = facts.parents[parent] if isinstance(parent, ast.keyword) else parent
+            classes = only(facts.value(call.func), Class) if isinstance(call, ast.Call) else []
+            return any(forward_name(facts, kind) for kind in classes)
+    return False
 
 
 def _as_integer(program: Program, node: ast.expr, value: Symbol) -> str:

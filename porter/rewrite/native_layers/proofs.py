@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from porter.analysis.classes import forward_name, support_base
-from porter.analysis.kinds import Class, Instance, SupportObject, only
-from porter.rewrite.code import literal
+from porter.analysis.kinds import Class, SupportObject, only
+from porter.rewrite.code import arguments_of, literal
 from porter.rewrite.native_layers.arguments import Obstacle, kind_of, located, quoted
 from porter.rewrite.native_layers.weights import WeightUses
 from porter.rewrite.program import Program
@@ -34,6 +34,7 @@ _OPTIMIZER_STATE = {
     "get_slot",
     "exclude_from_weight_decay",
 }
+_BY_NAME = ("get_layer", "name", "path")
 _MASKS = {"compute_mask", "_keras_mask", "supports_masking"}
 
 
@@ -63,8 +64,8 @@ def _makes_layer(program: Program, call: ast.Call) -> bool:
 
 
 def _global_effect(program: Program) -> str:
-    if program.facts.dialect.graph or program.compiles:
-        return "--compile" if program.compiles else "the TensorFlow 1 graph"
+    if program.facts.dialect.graph:
+        return "the TensorFlow 1 graph"
     for node in program.nodes():
         match node:
             case ast.Name("eval" | "exec" | "globals" | "locals" | "vars") if program.facts.call_of(node):
@@ -81,12 +82,23 @@ def _global_effect(program: Program) -> str:
 
 
 def _looks_up(program: Program, node: ast.Constant) -> bool:
-    """Whether a text may be used to find a layer, rather than to name one or an activation."""
+    """Whether a text may be used to find a layer, rather than to name one, an activation or a setting."""
     parent = program.facts.parents[node]
-    if isinstance(parent, ast.keyword) and parent.arg in ("name", "activation"):
-        return getattr(getattr(program.facts.parents[parent], "func", None), "attr", "") == "get_layer"
-    by_name = any(getattr(other, "attr", "") in ("get_layer", "name", "path") for other in program.nodes())
-    return by_name and not kind_of(program, parent)
+    if isinstance(parent, ast.keyword):
+        outer = program.facts.parents[parent]
+        return getattr(getattr(outer, "func", None), "attr", "") == "get_layer"
+    if isinstance(parent, (ast.Call, ast.Compare)):
+        near = ast.walk(parent.func if isinstance(parent, ast.Call) else parent)
+        return any(getattr(other, "attr", "") in _BY_NAME for other in near)
+    # Kept for later, it is a name only if it is numbered, or if something is looked up by a computed name.
+    lookups = (n for n in program.nodes() if getattr(n, "attr", "") in _BY_NAME)
+    numbered = re.search(r"_(\d|$|\{|%)", str(node.value))
+    return any(numbered or _is_computed_lookup(program, lookup) for lookup in lookups)
+
+
+def _is_computed_lookup(program: Program, node: ast.AST) -> bool:
+    call = program.facts.call_of(node)
+    return call is not None and not all(isinstance(given, ast.Constant) for given in arguments_of(call))
 
 
 def _mask(program: Program) -> str:
@@ -153,7 +165,3 @@ def check_rows(program: Program) -> None:
     trains = program.tapes or any(getattr(n, "attr", "") in ("compile", "minimize") for n in program.nodes())
     if trains and rows_matter(program):
         raise Obstacle("an optimizer or a clipping that treats an embedding's sparse gradient differently")
-
-
-def is_layer(program: Program, kind: object) -> bool:
-    return isinstance(kind, (Instance, SupportObject)) and forward_name(program.facts, kind) is not None

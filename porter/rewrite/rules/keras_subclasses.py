@@ -52,6 +52,7 @@ def _index(program: Program) -> _Index:
         index.expressions |= dict.fromkeys(plain.tests, ("self.training", "self.training"))
         index.lists |= set(plain.lists)
         index.removed |= set(plain.builds)
+    index.removed |= set(plan.builds)
     for switch in plan.switches:
         index.switches.setdefault(switch.statement, []).append(switch)
     return index

@@ -55,7 +55,7 @@ class Run(Expressions):
         self.ran: set[Scope] = set()
         self.reached: set[ast.Call] = set()  # make a layer that a script calls
         self.caller: Instance | Layer | None = None  # the innermost layer that is being called
-        self.calls: dict[ast.AST, set[tuple[Any, Any]]] = {}  # the callers and layers of each call
+        self.calls: dict[ast.Call, set[tuple[Any, Any]]] = {}  # the callers and layers of each call
         self.arguments: dict[ast.AST, list[Any]] = {}  # the values of each argument of such a call
         self._sizes: dict[Scope, list[ast.expr]] = {}
 
@@ -309,9 +309,7 @@ class Run(Expressions):
             found: list[ast.expr] = []
             if isinstance(scope.node, FUNCTIONS):
                 found += [ast.Name(parameter.arg) for parameter in parameters(scope.node.args)]
-            calls = [
-                node for node in scope.nodes if isinstance(node, ast.Call) and kind_of(self.program, node)
-            ]
+            calls = [node for node in scope.nodes if isinstance(node, ast.Call) and self._makes_layer(node)]
             written = [
                 node
                 for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset))
@@ -324,6 +322,9 @@ class Run(Expressions):
                 {ast.unparse(node): node for node in (*written, *found, *names)}.values()
             )
         return self._sizes[scope]
+
+    def _makes_layer(self, call: ast.Call) -> bool:
+        return bool(kind_of(self.program, call) or kinds.has(self.facts.value(call.func), kinds.Class))
 
     def _tensorflow(self, node: ast.Call, name: str, given: Given) -> Any:
         stem, _, last = name.rpartition(".")

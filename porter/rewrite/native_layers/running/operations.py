@@ -126,7 +126,7 @@ def _reduce(given: Given, keeps: Any = ABSENT) -> Data:
 
 def _factors(size: Symbol | None) -> list[Symbol | None]:
     match size:
-        case Symbol(("*", left, right)):
+        case Symbol(("*", Symbol() as left, Symbol() as right)):
             return _factors(left) + _factors(right)
     return [size]
 

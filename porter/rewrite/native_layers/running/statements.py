@@ -32,7 +32,7 @@ from porter.rewrite.native_layers.running.values import (
 from porter.rewrite.program import Program
 
 MOST_UNROLLED = 8
-_MOST_PASSES = 12
+_ENOUGH_PASSES, _MOST_PASSES = 4, 12
 
 
 class TooLong(Exception):
@@ -293,11 +293,12 @@ class Statements:
         """Run a loop's body until nothing changes. A loop is taken to run at least once."""
         broken: list[State] = []
         with self.changed(depth=self.depth + 1, loops=self.loops + 1):
-            for _ in range(_MOST_PASSES):
+            for passes in range(_MOST_PASSES):
                 start, earlier, began = self.state(), len(self.changes), now()
                 self._pass(body, broken)
                 self.frame.names = merged([start, self.state()]).names
-                settled = all(born > began for born in self.changes[earlier:])
+                # A loop that makes new lists or closures in each pass would never leave its objects alone.
+                settled = passes >= _ENOUGH_PASSES or all(born > began for born in self.changes[earlier:])
                 if settled and all(self.frame.names[n] == v for n, v in start.names.items()):
                     self.resume(merged([self.state(), *broken]))
                     return
