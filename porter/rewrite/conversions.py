@@ -76,7 +76,8 @@ def as_dtype(rewrite: Rewrite, node: ast.expr) -> ast.expr:
     value = rewrite.value(node)
     if all(isinstance(kind, DType) and kind.native for kind in value - NONE):
         return node
-    name = named_dtype(rewrite, node)
+    # TensorFlow's "float" is not numpy's.
+    name = "float32" if getattr(node, "value", None) == "float" else named_dtype(rewrite, node)
     return dtype_code(rewrite, name) if name else rewrite.ps("dtypes.as_dtype", node)
 
 

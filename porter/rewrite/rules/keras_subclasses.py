@@ -16,7 +16,6 @@ from porter.rewrite.keras_subclasses.plan import Plan, plan_subclasses
 from porter.rewrite.native_layers.modules import NativeLayer, filling, placed
 from porter.rewrite.program import Program
 from porter.rewrite.rules import Turn, rule
-from porter.rewrite.rules.training_step import plan_steps
 from porter.tables.signatures import Binding
 
 
@@ -193,9 +192,6 @@ def statements_around_modules(rewrite: Rewrite, node: Any) -> None:
         rewrite.replace_statement(node, [node, *lines])
     for switch in {ast.dump(switch.call.func): switch for switch in index.switches.get(node, ())}.values():
         rewrite.insert_before(node, [_mode(rewrite, switch)])
-    step = rewrite.program.cached(plan_steps).get(getattr(node, "value", node)) if index.lists else None
-    if step and step.sources in index.lists:
-        rewrite.wrap(node.value, _with_parameters)
 
 
 def _modules(member: Member) -> list[tuple[ast.expr, NativeLayer]]:
@@ -216,8 +212,6 @@ def _mode(rewrite: Rewrite, switch: Switch) -> ast.stmt:
     return ast.Expr(method(_copy(module), "train", flag if is_bool else call(ast.Name("bool"), flag)))
 
 
-def _with_parameters(made: Any) -> ast.expr:
-    """The usual step has given the optimizer the model, which no longer lists its variables."""
-    keyword = next(keyword for keyword in made.keywords if keyword.arg == "params")
-    keyword.value = method(keyword.value, "parameters")
-    return made
+def lists_parameters(program: Program, node: ast.expr) -> bool:
+    """Whether `node` lists the variables of a model that becomes a plain module."""
+    return node in program.cached(_index).lists

@@ -51,6 +51,11 @@ def _plan(program: Program) -> _Plan:
     return plan
 
 
+def lists_parameters(program: Program, node: ast.expr) -> bool:
+    """Whether `node` lists the variables of a model that becomes a plain module."""
+    return node in program.cached(_plan).uses.weight_lists
+
+
 def calls_plain_module(program: Program, node: ast.Call) -> bool:
     return node in program.cached(_plan).uses.calls
 
@@ -90,21 +95,11 @@ def module_call(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
 
 
 @rule(ast.Assign, ast.AugAssign, ast.Expr, ast.Return, turn=Turn.AROUND)
-def modes_and_parameters(rewrite: Rewrite, node: Any) -> None:
+def modes(rewrite: Rewrite, node: Any) -> None:
     uses = rewrite.program.cached(_plan).uses
     for statement, name, training in uses.modes:
         if statement is node:
             rewrite.insert_before(node, [ast.Expr(method(ast.Name(name), "train" if training else "eval"))])
-    for maker, name in uses.optimizers:
-        if maker is node.value:
-            listed = method(ast.Name(name), "parameters")
-            rewrite.wrap(maker, lambda made, listed=listed: _with_parameters(made, listed))  # type: ignore[misc]
-
-
-def _with_parameters(made: Any, parameters: ast.expr) -> ast.expr:
-    """The usual step has given the optimizer the model, which no longer lists its variables."""
-    next(keyword for keyword in made.keywords if keyword.arg == "params").value = parameters
-    return made
 
 
 @rule(ast.Assign, ast.Expr, ast.Return)

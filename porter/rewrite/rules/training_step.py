@@ -19,6 +19,7 @@ from porter.analysis.kinds import (
 from porter.rewrite.code import call, dotted, is_simple, literal, method
 from porter.rewrite.context import Rewrite
 from porter.rewrite.gradients import OF_A_MODEL, are_trainable, dense_gradient, is_listed, only_binding
+from porter.rewrite.native_optimizers import is_fixed_list, native_optimizer
 from porter.rewrite.program import Program
 from porter.rewrite.rules import rule
 
@@ -255,19 +256,63 @@ def _can_take_parameters(program: Program, maker: ast.Assign, step: _Step) -> bo
 def usual_step(rewrite: Rewrite, node: ast.stmt) -> None:
     steps = rewrite.program.cached(plan_steps)
     if maker_of := steps.get(getattr(node, "value", node)):
-        given = {"global_clipnorm": maker_of.limit, "params": _holder(maker_of.sources)}
-        keywords = [ast.keyword(k, _copied(v)) for k, v in given.items() if v]
-        rewrite.wrap(node.value, lambda made: _with_keywords(made, keywords))  # type: ignore[attr-defined]
+        assert isinstance(node, ast.Assign)
+        if native := _native(rewrite, node, maker_of):
+            rewrite.converted += 1
+            rewrite.replace_statement(node, [ast.Assign(node.targets, native)])
+        else:
+            given = {
+                "global_clipnorm": maker_of.limit and _copied(maker_of.limit),
+                "params": _parameters(rewrite, maker_of),
+            }
+            keywords = [ast.keyword(name, value) for name, value in given.items() if value]
+            rewrite.wrap(node.value, lambda made: _with_keywords(made, keywords))
     if (step := steps.get(node)) is None:
         return
     optimizer, lines = ast.unparse(step.optimizer), []
     if node is step.taking:
-        clear = "zero_grad" if rewrite.target == "torch" else "clear_grad"
-        lines += [method(dotted(optimizer), clear), method(_as_scalar(rewrite, step.loss), "backward")]
+        lines += [_clearing(rewrite, step), method(_as_scalar(rewrite, step.loss), "backward")]
     if node is step.applying:
         lines.append(method(dotted(optimizer), "step"))
         rewrite.converted += step.calls
     rewrite.replace_statement(node, [ast.Expr(line) for line in lines])
+
+
+def _is_plain_module(rewrite: Rewrite, step: _Step) -> bool:
+    """Whether the model is written as a module of the target, which does not list its variables."""
+    from porter.rewrite.rules import keras_subclasses, sequential  # their plans need this module's
+
+    return any(
+        rules.lists_parameters(rewrite.program, step.sources) for rules in (keras_subclasses, sequential)
+    )
+
+
+def _parameters(rewrite: Rewrite, step: _Step) -> ast.expr:
+    holder = _copied(_holder(step.sources))
+    return method(holder, "parameters") if _is_plain_module(rewrite, step) else holder
+
+
+def _native(rewrite: Rewrite, maker: ast.Assign, step: _Step) -> ast.expr | None:
+    program = rewrite.program
+    is_listed = _holder(step.sources) is step.sources and is_fixed_list(
+        rewrite, only_binding(program, step.sources)
+    )
+    if step.limit or not (
+        _is_plain_module(rewrite, step) or (is_listed and are_trainable(program, step.sources))
+    ):
+        return None
+    stepping = {other.optimizer for other in program.cached(plan_steps).values()}
+    return native_optimizer(rewrite, maker, stepping, _parameters(rewrite, step))
+
+
+def _clearing(rewrite: Rewrite, step: _Step) -> ast.expr:
+    """Paddle's own optimizers would take a zeroed gradient for a new one, and go on with their momentum."""
+    optimizer, maker = _copied(step.optimizer), only_binding(rewrite.program, step.optimizer)
+    if rewrite.target == "torch":
+        return method(optimizer, "zero_grad")
+    native = _native(rewrite, maker, step) if maker else None
+    has_momentum = any(keyword.arg == "momentum" for keyword in getattr(native, "keywords", ()))
+    return method(optimizer, "clear_grad", set_to_zero=ast.Constant(False) if has_momentum else None)
 
 
 def _copied(node: ast.expr) -> ast.expr:

@@ -23,12 +23,12 @@ _CALL_FOR_THEMSELVES = (
 class Uses:
     calls: dict[ast.Call, str] = field(default_factory=dict)  # with the dtype that the model takes
     modes: list[tuple[ast.stmt, str, bool]] = field(default_factory=list)  # before what, whose, and training
-    optimizers: list[tuple[ast.AST, str]] = field(default_factory=list)  # its maker, and the model's name
+    weight_lists: set[ast.expr] = field(default_factory=set)  # of its training steps
 
     def add(self, other: Uses) -> None:
         self.calls |= other.calls
         self.modes += other.modes
-        self.optimizers += other.optimizers
+        self.weight_lists |= other.weight_lists
 
 
 def _check_layers(program: Program, model: Model) -> None:
@@ -180,5 +180,4 @@ def _trained(program: Program, read: ast.Name, statement: ast.stmt, uses: Uses) 
     for use in _reads(program, binding, assigned_name(binding)):
         if getattr(facts.parents[use], "attr", "") not in _OF_AN_OPTIMIZER:
             raise Obstacle(f"{quoted(facts.parents[use])} on line {use.lineno}")
-    if (maker, read.id) not in uses.optimizers:
-        uses.optimizers.append((maker, read.id))
+    uses.weight_lists.add(step.sources)
