@@ -58,10 +58,12 @@ _REAL_PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
 def find_reference(frame: Frame, name: str) -> Reference:
-    table, dialect = frame.facts.table, frame.facts.dialect
-    name = for_mode(name, dialect.graph)
-    row = table.find(name, dialect.keras3)
-    return Reference(name, row, row is None and table.is_namespace(name))
+    table, dialect, known = frame.facts.table, frame.facts.dialect, frame.facts.spellings
+    if name not in known:
+        meant = for_mode(name, dialect.graph)
+        row = table.find(meant, dialect.keras3)
+        known[name] = Reference(meant, row, row is None and table.is_namespace(meant))
+    return known[name]
 
 
 def resolve(frame: Frame, node: ast.expr, value: Value) -> Value:

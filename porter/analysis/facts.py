@@ -68,6 +68,8 @@ class Facts:
     assumed: dict[ast.AST, Value] = field(default_factory=dict)  # where an observation was used
     has_nodes: bool = False
     awaiting: dict[Scope, str] = field(default_factory=dict)  # the parameter that gets a layer's input
+    spellings: dict[str, Reference] = field(default_factory=dict)  # of the names resolved so far
+    layer_dtype: str | None = None  # what Keras's layers compute in, once that is worked out
     _mentioned: dict[str, bool] = field(default_factory=dict)
     _supports: dict[Row, Definition | None] = field(default_factory=dict)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
 
 from porter.analysis.dtypes import named_dtypes, natural_dtypes
 from porter.analysis.frame import Arguments, Frame
@@ -48,7 +47,6 @@ _OTHER_WIDTHS = (
 )
 
 
-@functools.lru_cache(maxsize=256)
 def _layer_dtype(module: Scope) -> str:
     """What a file's layers are sure to compute in: "float32", "float", or "" if it may be no float."""
     found = "float32"
@@ -70,9 +68,11 @@ def _layer_dtype(module: Scope) -> str:
 
 def weight_dtype(frame: Frame) -> str:
     facts = frame.facts
-    found = min(map(_layer_dtype, facts.modules.values()))
-    varies = facts.dialect.v1 or facts.dialect.graph or facts.mentions(_OTHER_WIDTHS)
-    return "float" if found and varies else found
+    if facts.layer_dtype is None:
+        found = min(map(_layer_dtype, facts.modules.values()))
+        varies = facts.dialect.v1 or facts.dialect.graph or facts.mentions(_OTHER_WIDTHS)
+        facts.layer_dtype = "float" if found and varies else found
+    return facts.layer_dtype
 
 
 def input_dtypes(frame: Frame, arguments: Arguments) -> set[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from dataclasses import dataclass, field, replace
 
 from porter.analysis import calls, classes, datasets, functions, keras_flow, keras_layers, result_dtypes
@@ -153,6 +154,11 @@ def member_value(frame: Frame, site: ast.AST, definition: Definition, name: str,
 def method_signature(method: SupportMethod) -> Signature:
     node = method.member.node
     assert isinstance(node, ast.FunctionDef)
+    return _signature_of(node)
+
+
+@functools.cache
+def _signature_of(node: ast.FunctionDef) -> Signature:
     return Signature.of(
         node.args, skip=not any(ast.unparse(d) == "staticmethod" for d in node.decorator_list)
     )
