@@ -256,6 +256,40 @@ def test_another_constructors_argument_is_not_copied():
     assert "self.wq = ps.Dense(" in port.code and "size of its input" in notes(port)
 
 
+@pytest.mark.parametrize(
+    ("loop", "stays"),
+    [
+        ("for layer in self.stack:\n            x = layer(x)", False),
+        ("for i in range(self.depth):\n            x = self.stack[i](x)", False),
+        ("for i in range(self.depth - 1):\n            x = self.stack[i](x)", True),
+        ("for layer, _ in zip(self.stack, [1]):\n            x = layer(x)", True),
+        ("for layer in self.stack:\n            x = layer(x)\n            break", True),
+    ],
+)
+def test_a_list_whose_layers_may_not_all_be_built_stays(loop, stays):
+    code = (
+        "class Net(keras.Model):\n"
+        "    def __init__(self, depth):\n"
+        "        super().__init__()\n"
+        "        self.depth = depth\n"
+        "        self.stack = [layers.Dense(2) for _ in range(depth)]\n"
+        f"    def call(self, x):\n        {loop}\n        return x\n"
+        "model = Net(rng.randint(3, 5))\n"
+        "model(np.ones((1, 2)))\n"
+        "print(len(model.weights))\n"
+    )
+    port = porter.convert_source(PRELUDE + code, "torch")
+    assert ("ps.Dense" in port.code, is_plain(port)) == (stays, not stays)
+
+
+def test_a_flatten_that_hides_logits_from_keras_stays():
+    code = changed(
+        TUTORIAL, "self.out(self.norm(x + self.third(x)))", "self.flatten(self.out(self.norm(self.third(x))))"
+    )
+    port = porter.convert_source(PRELUDE + code, "torch")
+    assert "ps.Flatten()" in port.code and "logits" in notes(port)
+
+
 def test_one_linear_among_keras_layers_stays():
     code = changed(
         FITTED,

@@ -100,6 +100,7 @@ def switch_for(survey: Survey, call: ast.Call, flag: ast.expr | None, reach: set
     }
     if (
         not isinstance(statement, (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return))
+        or any(survey.method(scope, survey.forward(scope)) in outer for scope in survey.classes)
         or not (is_simple(call.func) and is_simple(flag))
         or any(isinstance(node, deferred) for node in inner)
         or any(isinstance(node, (ast.IfExp, ast.BoolOp)) for node in outer[: outer.index(statement)])

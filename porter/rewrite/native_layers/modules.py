@@ -18,7 +18,7 @@ from porter.rewrite.native_layers.arguments import (
     located,
     quoted,
 )
-from porter.rewrite.native_layers.flow import Seen, seen
+from porter.rewrite.native_layers.flow import Seen, run_of, seen
 from porter.rewrite.native_layers.initializers import fill_of, paddle_initializer
 from porter.rewrite.program import Program
 
@@ -138,6 +138,8 @@ def native_layer(program: Program, call: ast.expr, size: ast.expr | None = None)
     _choose(program, layer, kind, given)
     if layer.has_weights and layer.seen.early:
         raise Obstacle(f"{located(layer.seen.early)}, which may come before a call has made the weights")
+    if call in run_of(program).exposed and program.cached(_has_cross_entropy):
+        raise Obstacle("the logits of its input, which the module would hand on to a Keras cross-entropy")
     if program.target == "paddle" and program.cached(_may_differentiate_twice):
         for part in (part for part in layer.parts if part.kind not in _TWICE_DIFFERENTIABLE):
             raise Obstacle(f"higher derivatives, which Paddle may lack for nn.{part.kind}")

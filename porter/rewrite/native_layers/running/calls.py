@@ -13,9 +13,10 @@ from porter.analysis.classes import declared_fields, forward_name, lineage, supp
 from porter.analysis.scopes import FUNCTIONS, Scope, parameters
 from porter.rewrite.native_layers.arguments import is_pure, kind_of
 from porter.rewrite.native_layers.running import layers, operations
-from porter.rewrite.native_layers.running.expressions import Expressions
+from porter.rewrite.native_layers.running.builtins import ANYTHING, Builtins
+from porter.rewrite.native_layers.running.expressions import KEEP_LOGITS
 from porter.rewrite.native_layers.running.operations import ABSENT, Given
-from porter.rewrite.native_layers.running.statements import MOST_UNROLLED, Exits, TooLong, element_of, merged
+from porter.rewrite.native_layers.running.statements import Exits, TooLong, merged
 from porter.rewrite.native_layers.running.values import (
     Constant,
     Data,
@@ -29,7 +30,6 @@ from porter.rewrite.native_layers.running.values import (
     Stream,
     Symbol,
     as_data,
-    join,
     join_all,
     leaves,
     listed,
@@ -38,7 +38,6 @@ from porter.rewrite.native_layers.running.values import (
 )
 from porter.rewrite.program import Program
 
-_ANYTHING = Given(unpacks=True)
 _DEEPEST = 40
 _TRANSPARENT = {"function", "staticmethod", "classmethod", "property", "cached_property", "with_name_scope"}
 _SAME_ELEMENTS = {"shuffle", "repeat", "prefetch", "cache", "take", "skip", "filter", "as_numpy_iterator"}
@@ -46,13 +45,14 @@ _RUN_THE_MODEL = {"fit", "predict", "evaluate", "predict_on_batch", "train_on_ba
 _SIZED = {"Dense", "LayerNormalization", "Flatten"}
 
 
-class Run(Expressions):
+class Run(Builtins):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.instances, self.layers = [], []
         self.made: dict[Hashable, Any] = {}
         self.stack: tuple[Function, ...] = ()
         self.ran: set[Scope] = set()
+        self.exposed: set[ast.Call | bool] = set()  # layers between a softmax and a model's result
         self.reached: set[ast.Call] = set()  # make a layer that a script calls
         self.caller: Instance | Layer | None = None  # the innermost layer that is being called
         self.calls: dict[ast.Call, set[tuple[Any, Any]]] = {}  # the callers and layers of each call
@@ -73,12 +73,11 @@ class Run(Expressions):
                 owners: list[Any] = [i for i in self.instances if scope.parent in lineage(facts, i.scope)]
                 function = Function(scope, self.closures[scope])
                 if scope.name == "__init__" and not owners:
-                    self._perhaps(scope.node, kinds.Class(scope.parent))
+                    self.maybe_call(scope.node, kinds.Class(scope.parent))
                 for owner in owners or [None]:
-                    self._perhaps(scope.node, self.bound(scope.node, function, owner) if owner else function)
-
-    def _perhaps(self, site: ast.AST, callee: Any) -> None:
-        self.either([lambda: None, partial(self.invoke, site, callee, _ANYTHING)])
+                    self.maybe_call(
+                        scope.node, self.bound(scope.node, function, owner) if owner else function
+                    )
 
     def call(self, node: ast.Call) -> Any:
         row = self.facts.row(node)
@@ -100,7 +99,10 @@ class Run(Expressions):
             named = [(keyword.value, given.get(None, keyword.arg or "")) for keyword in node.keywords]
             for argument, value in [*zip(node.args, [*given.positional, *[None] * len(node.args)]), *named]:
                 self.arguments.setdefault(argument, []).append(value)
-        return self.either(partial(self.invoke, node, each, given) for each in callees if each != ABSENT)
+        made = self.either(partial(self.invoke, node, each, given) for each in callees if each != ABSENT)
+        if self.caller is None:
+            self.exposed |= {getattr(leaf, "logits", False) for leaf in leaves(made)}
+        return made
 
     def invoke(self, site: ast.AST, callee: Any, given: Given) -> Any:
         match callee:
@@ -119,13 +121,7 @@ class Run(Expressions):
                     return self._keras_layer(site, callee, given)
             case Method(receiver, name):
                 return self._method(site, receiver, name, given)
-        return self._foreign(site, given) if isinstance(site, ast.Call) and given is not _ANYTHING else None
-
-    def _escape(self, site: ast.AST, given: Given) -> None:
-        """Code that is not followed may call the functions and layers that it is handed."""
-        for leaf in leaves(Items.of(given.every())):
-            if isinstance(leaf, (Function, Layer)) or (isinstance(leaf, Instance) and leaf.is_layer):
-                self._perhaps(site, leaf)
+        return self._foreign(site, given) if isinstance(site, ast.Call) and given is not ANYTHING else None
 
     def _function(self, site: ast.AST, function: Function, given: Given) -> Any:
         scope = function.scope
@@ -136,7 +132,7 @@ class Run(Expressions):
         if self.stack.count(function) > 1:
             return None
         wrapped = bool(scope.decorators - _TRANSPARENT)
-        given = _ANYTHING if wrapped or function in self.stack else given
+        given = ANYTHING if wrapped or function in self.stack else given
         frame = Frame(scope, function.closure, receiver=function.receiver)
         if function.receiver is None and function.closure:
             frame.receiver = function.closure.receiver
@@ -210,7 +206,7 @@ class Run(Expressions):
         if given.positional:
             given = Given([inputs, *map(convert, given.positional[1:])], keywords, given.unpacks)
         else:
-            given = _ANYTHING
+            given = ANYTHING
         found = self.member(layer.scope, "call")
         return self.invoke(site, self.bound(site, found[0], layer), given) if found else None
 
@@ -228,11 +224,15 @@ class Run(Expressions):
             return layers.mapped(lambda output: output, arguments.get("outputs"))
         if layer.kind == "Lambda" and isinstance(arguments.get("function"), Function) and len(arguments) == 1:
             return self.invoke(site, arguments["function"], Given([layers.mapped(layers.as_input, inputs)]))
-        self._escape(site, Given(list(arguments.values())))
+        self.escape(site, Given(list(arguments.values())))
         if layer.kind == "MultiHeadAttention" and given.get(4, "return_attention_scores") != ABSENT:
             return None
         output = layers.output_of(layer, inputs)
         activation = arguments.get("activation")
+        if isinstance(output, Data):
+            passes = layer.kind in ("Flatten", "Dropout") and data.logits
+            keeps = layer.kind == "Softmax" or plain(activation) in KEEP_LOGITS
+            output = replace(output, logits=layer.site if passes else keeps)
         if isinstance(activation, (Function, Instance)):
             return self.invoke(site, activation, Given([output]))
         return output
@@ -346,12 +346,12 @@ class Run(Expressions):
             return layers.loaded_dataset(stem.rpartition(".")[2])
         if last == "concatenate":
             return operations.concatenated(given.get(0), given.get(1, "axis", default=None))
-        self._escape(node, given)
+        self.escape(node, given)
         ordinary = not any(
             word in stem for word in ("image", "sparse", "ragged", "strings", "keras.random", "v1")
         )
         made = operations.TENSORFLOW[last](given) if ordinary and last in operations.TENSORFLOW else None
-        return replace(made, is_array=False) if isinstance(made, Data) else made
+        return replace(made, is_array=False, logits=last in KEEP_LOGITS) if isinstance(made, Data) else made
 
     def _foreign(self, node: ast.Call, given: Given) -> Any:
         found = self.facts.value(node.func)
@@ -359,7 +359,7 @@ class Run(Expressions):
         name = min(names) if len(names) == len(found) == 1 else ""
         method = getattr(node.func, "attr", "")
         if name.startswith("builtins."):
-            return self._builtin(node, name.removeprefix("builtins."), given)
+            return self.builtin(node, name.removeprefix("builtins."), given)
         if name.startswith("numpy.") and method in operations.NUMPY:
             made = operations.NUMPY[method](given)
             return replace(made, is_array=True) if isinstance(made, Data) else made
@@ -369,46 +369,7 @@ class Run(Expressions):
             return Data(dtype, is_array=True)
         if method == "reshape" and kinds.is_all(self.facts.value(node), kinds.Array):
             return self._method(node, Data(is_array=True), method, given)
-        self._escape(node, given)
-        return None
-
-    def _builtin(self, node: ast.Call, name: str, given: Given) -> Any:
-        first, sequences = given.get(0), [listed(value) for value in given.positional]
-        match name:
-            case "super":
-                owner = next((s for s in _outer(self.frame.scope) if s.is_class), None)
-                return kinds.Super(owner, self.frame.receiver) if owner else None
-            case "int" if isinstance(first, Symbol) and first.value is not None:
-                return first
-            case "len" if isinstance(first, Data) and first.shape and not first.open:
-                return first.shape[0]
-            case "len" if sequences and sequences[0] is not None:
-                return number(len(sequences[0]))
-            case "range":
-                count = plain(first) if len(given.positional) == 1 and self.in_layer else None
-                if isinstance(count, int) and count <= MOST_UNROLLED:
-                    return Items.of(map(number, range(count)))
-                return Stream(Symbol("index") if self.in_layer else None)
-            case "list" | "tuple" | "reversed" | "iter" if sequences and sequences[0] is not None:
-                return Items.of(sequences[0][:: -1 if name == "reversed" else 1])
-            case "list" | "tuple" | "reversed" | "iter" if sequences:
-                return Items(None, [element_of(first)])
-            case "next":
-                return join(element_of(first), given.get(1)) if sequences[1:] else element_of(first)
-            case "enumerate" if sequences and sequences[0] is not None and len(given.every()) == 1:
-                return Items.of(Items.of([number(place), item]) for place, item in enumerate(sequences[0]))
-            case "enumerate":
-                return Stream(Items.of([None, element_of(first)]))
-            case "zip" if not given.unpacks:
-                if None not in sequences:
-                    return Items.of(map(Items.of, zip(*sequences)))  # type: ignore[arg-type]
-                return Stream(Items.of(map(element_of, given.positional)))
-            case "setattr":
-                for holder in self.possible(node.args[0], first):
-                    for key in holder.attributes if isinstance(holder, Instance) else ():
-                        self.widen(holder.attributes, key, None)
-            case "map" | "filter" | "sorted" | "min" | "max":
-                self._escape(node, given)
+        self.escape(node, given)
         return None
 
     def _method(self, site: ast.AST, receiver: Any, name: str, given: Given) -> Any:
@@ -451,7 +412,7 @@ class Run(Expressions):
             case ((Instance() | Layer()), _) if name in _RUN_THE_MODEL:
                 return self._loop_of_keras(site, receiver, name, given)
             case _:
-                self._escape(site, given)
+                self.escape(site, given)
         return None
 
     def _loop_of_keras(self, site: ast.AST, model: Instance | Layer, name: str, given: Given) -> Any:
@@ -478,10 +439,6 @@ class Run(Expressions):
             held = given.keywords.get("validation_data", Items.of([x, y]))
             self._loop_of_keras(site, model, "evaluate", Given(listed(held) or [held]))
         return layers.mapped(lambda data: replace(data, is_array=True), result) if "predict" in name else None
-
-
-def _outer(scope: Scope | None) -> list[Scope]:
-    return [scope, *_outer(scope.parent)] if scope else []
 
 
 def _is_model(program: Program, value: Instance | Layer) -> bool:

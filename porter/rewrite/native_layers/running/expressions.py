@@ -17,7 +17,6 @@ from porter.rewrite.native_layers.running.operations import ABSENT, Given
 from porter.rewrite.native_layers.running.statements import Statements, TooLong, element_of
 from porter.rewrite.native_layers.running.values import (
     NARROW,
-    Choice,
     Constant,
     Data,
     Frame,
@@ -36,6 +35,7 @@ from porter.rewrite.native_layers.running.values import (
     listed,
     number,
     options,
+    perhaps,
     plain,
 )
 
@@ -47,7 +47,8 @@ WEIGHT_READS = {
     ),
     *("get_weights", "set_weights", "count_params", "built", "summary"),
 }
-_MOST_STEPS = 300_000
+KEEP_LOGITS = ("softmax", "sigmoid")
+_MOST_STEPS = 150_000
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//"}
 _COMPARISONS = {ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Is: operator.eq, ast.IsNot: operator.ne}
 
@@ -107,7 +108,13 @@ class Expressions(Statements):
     def _evaluate(self, node: ast.expr) -> Any:
         if node in self.facts.references and not isinstance(node, ast.Call):
             name = self.facts.references[node].name.rpartition(".")[2]
-            return ABSENT if name == "newaxis" else Constant(name) if name in kinds.DTYPES else None
+            return (
+                ABSENT
+                if name == "newaxis"
+                else Constant(name)
+                if name in {*kinds.DTYPES, *KEEP_LOGITS}
+                else None
+            )
         match node:
             case ast.Constant(value):
                 return Symbol(node, value) if type(value) is int else Constant(value)
@@ -187,13 +194,14 @@ class Expressions(Statements):
 
     def _comprehension(self, node: Any) -> Items:
         made: list[Any] = []
+        turns: Symbol | None = None
         depth, exact = self.depth, isinstance(node, (ast.ListComp, ast.GeneratorExp))
 
         def run(loops: list[ast.comprehension]) -> bool:
-            nonlocal exact
+            nonlocal exact, turns
             if not loops:
                 made.append(self.evaluate(node.value if isinstance(node, ast.DictComp) else node.elt))
-                exact &= self.depth == depth
+                exact, turns = exact and self.depth == depth, self.turns
                 return True
             self.iterate(loops[0].target, self.evaluate(loops[0].iter), partial(step, loops))
             return True
@@ -207,7 +215,9 @@ class Expressions(Statements):
             run(node.generators)
         if exact:
             return Items(dict(enumerate(made)), depth=depth)
-        return Items(None, [join_all(made)] if made else [], isinstance(node, ast.DictComp))
+        whole = len(node.generators) == 1 and not node.generators[0].ifs
+        rest = [join_all(made)] if made else []
+        return Items(None, rest, isinstance(node, ast.DictComp), length=turns if whole else None)
 
     def operate(self, op: ast.operator, left: Any, right: Any) -> Any:
         if isinstance(left, Data) or isinstance(right, Data):
@@ -317,12 +327,8 @@ class Expressions(Statements):
             if holder.is_dict and key in (holder.known or ()):
                 return holder.known[key]  # type: ignore[index]
             item = join_all(holder.values())
-            visits_all = isinstance(index, Symbol) and index.key == "index"
-            return (
-                Choice(frozenset((item, None)))
-                if isinstance(item, (Instance, Layer)) and not visits_all
-                else item
-            )
+            visits_all = holder.length is not None and index == Symbol(("index", holder.length))
+            return item if visits_all else perhaps(item)
         if isinstance(holder, Symbol) and key is not None and key not in self._changed_settings:
             return Symbol((holder.key, "[", key))
         return None
@@ -351,6 +357,10 @@ class Expressions(Statements):
             holder.known[len(holder.known)] = value
             return
         rest = [join_all([*holder.values(), value])]
+        each_turn = (
+            appends and holder.depth == self.depth - 1 and (holder.known == {} or holder.length == self.turns)
+        )
+        holder.length = self.turns if each_turn else None
         self.changes += [holder.born] if holder.known is not None or rest != holder.rest else []
         sources, holder.known, holder.rest, holder.sources = holder.sources, None, rest, []
         for source in sources:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -81,6 +81,7 @@ class Statements:
         self.context: tuple[Hashable, ...] = ()  # the calls and unrolled iterations that lead here
         self.depth = 0  # of undecided branches and of loops
         self.loops = 0
+        self.turns: Symbol | None = None  # of the innermost loop that is not unrolled
         self.changes: list[int] = []  # for each change of an object, when that object was made
 
     def evaluate(self, node: ast.expr) -> Any:
@@ -269,7 +270,7 @@ class Statements:
 
         items = listed(value)
         if items is None or len(items) > MOST_UNROLLED:
-            self._repeat(partial(step, element_of(value)))
+            self._repeat(partial(step, element_of(value)), getattr(value, "length", None))
             return
         broken: list[State] = []
         for place, item in enumerate(items):
@@ -289,10 +290,12 @@ class Statements:
             self.resume(merged(ends))
         return bool(ends)
 
-    def _repeat(self, body: Callable[[], bool]) -> None:
+    def _repeat(self, body: Callable[[], bool], turns: Symbol | None = None) -> None:
         """Run a loop's body until nothing changes. A loop is taken to run at least once."""
         broken: list[State] = []
-        with self.changed(depth=self.depth + 1, loops=self.loops + 1):
+        returns = self.exits.of(ast.Return)
+        returned, waiting = len(returns), frozenset(layer for layer in self.unbuilt if layer.many)
+        with self.changed(depth=self.depth + 1, loops=self.loops + 1, turns=turns):
             for passes in range(_MOST_PASSES):
                 start, earlier, began = self.state(), len(self.changes), now()
                 self._pass(body, broken)
@@ -301,6 +304,11 @@ class Statements:
                 settled = passes >= _ENOUGH_PASSES or all(born > began for born in self.changes[earlier:])
                 if settled and all(self.frame.names[n] == v for n, v in start.names.items()):
                     self.resume(merged([self.state(), *broken]))
+                    if broken or returns[returned:]:  # it may have stopped halfway through a list of layers
+                        self.unbuilt |= waiting
+                        returns[returned:] = [
+                            replace(s, unbuilt=s.unbuilt | waiting) for s in returns[returned:]
+                        ]
                     return
         raise TooLong
 

@@ -63,6 +63,8 @@ class Data:
     shape: tuple[Symbol | None, ...] = ()
     open: bool = True
     is_array: bool = False
+    # Whether Keras may know its logits, or the call that made a layer which it has since passed unchanged.
+    logits: ast.Call | bool = field(default=False, compare=False)
 
     @property
     def last(self) -> Symbol | None:
@@ -85,6 +87,7 @@ class Stream:
     """A dataset or an iterator."""
 
     element: Any
+    length: Symbol | None = None
 
 
 @dataclass(eq=False)
@@ -96,6 +99,7 @@ class Items:
     is_dict: bool = False
     depth: int = -1  # of the undecided branches around its making
     sources: list[Items] = field(default_factory=list)  # of a join: those that it may be
+    length: Symbol | None = None  # if the items are not known
     born: int = field(default_factory=now)
 
     @classmethod
@@ -166,7 +170,7 @@ def as_size(value: Any) -> Symbol | None:
 
 def as_data(value: Any) -> Data:
     if isinstance(value, Items) and value.values() and not value.is_dict:
-        item = as_data(join_all(value.values()))
+        item = join_all(map(as_data, value.values()))
         length = None if value.known is None else number(len(value.known))
         return item if item.open else item.shaped((length, *item.shape))
     if isinstance(value, Symbol) and value.value is not None:
@@ -187,6 +191,11 @@ def listed(value: Any) -> list[Any] | None:
     if isinstance(value, ShapeOf) and not value.data.open:
         return list(value.data.shape)
     return value.values() if isinstance(value, Items) and not (value.known is None or value.is_dict) else None
+
+
+def perhaps(item: Any) -> Any:
+    """An item that stands for all of a list's, where only some of them may be reached."""
+    return Choice(frozenset((item, None))) if isinstance(item, (Instance, Layer)) else item
 
 
 def options(value: Any) -> list[Any]:
@@ -222,7 +231,7 @@ def join(left: Any, right: Any, depth: int = 4) -> Any:
             shape = tuple(map(same_size, left.shape[::-1], right.shape[::-1]))[::-1]
             open = left.open or right.open or len(left.shape) != len(right.shape)
             dtype = left.dtype if left.dtype == right.dtype else kin
-            return Data(dtype, shape, open, left.is_array or right.is_array)
+            return Data(dtype, shape, open, left.is_array or right.is_array, left.logits or right.logits)
         case Stream(), Stream() if depth:
             return Stream(join(left.element, right.element, depth - 1))
         case Items(), Items() if depth:
