@@ -74,7 +74,7 @@ def test_a_frozen_layer_does_not_train(port, make):
     before = model.get_weights()
     model.train_on_batch(X, Y)
     assert [np.array_equal(*pair) for pair in zip(before, model.get_weights())] == [True, True, False, False]
-    model.trainable = True
+    model.layers[0].trainable = True
     assert len(model.trainable_weights) == 4
 
 

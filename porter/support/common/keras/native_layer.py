@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...plain.keras.settings import snake_case, unique_name
+from ...plain.keras.settings import is_keras3, snake_case, unique_name
 from ..kinds import Tensors
 from ..native import TARGET, Variable, convert, nn, xp
 from ..variables import is_trainable
@@ -32,6 +32,13 @@ class NativeLayer(Layer):
             if TARGET == "torch" and isinstance(part, nn.Linear):
                 part.weight.tf_transposed = True
 
+    @property
+    def input_size(self) -> int | None:
+        """The size that the module demands of its input's last axis."""
+        if self._native_kind not in ("Linear", "LayerNorm"):
+            return None
+        return self.module.weight.shape[-1 if TARGET == "torch" else 0]
+
     def _own_weights(self, trained: bool) -> list[Variable]:
         known = self._keras.weights
         if len(found := list(self.module.parameters())) != len(known):
@@ -46,6 +53,8 @@ class NativeLayer(Layer):
         elif self._native_kind in ("Linear", "LayerNorm"):
             inputs = convert(inputs, self.module.weight.dtype)
         outputs = self.module(inputs)
+        if hasattr(outputs, "_keras_logits") and not (self._native_kind == "Dropout" and is_keras3()):
+            outputs = outputs.clone()  # the module gave its input back, and Keras gives a new tensor
         if self._native_kind in _KEEP_LOGITS:
             outputs._keras_logits = inputs
         return outputs

@@ -292,6 +292,11 @@ class LayerLogic(Members):
             first = parameters.positional[0] if parameters.positional else "inputs"
             if first not in kwargs:
                 raise ValueError(f"layer {self.name!r} was called without its inputs")
+            nodes = [value for value in leaves(kwargs) if is_symbolic(value)]
+            if is_keras3() and len(nodes) > len(list(leaves(kwargs[first]))):
+                return self._call_symbolic(
+                    nodes[0], (), kwargs
+                )  # the keywords decide the order of the layers
             args = (kwargs.pop(first),)
         simple = len(args) == 1 and len(kwargs) == ("training" in kwargs)
         if not (simple and isinstance(args[0], self._host.tensor_type)):
@@ -441,7 +446,8 @@ class LayerLogic(Members):
         return state.calls[index]
 
     def get_input_at(self, node_index: int) -> Node:
-        return self._call_at(node_index).args[0]
+        call = self._call_at(node_index)
+        return call.args[0] if call.args else call.inputs()
 
     def get_output_at(self, node_index: int) -> Node:
         return self._call_at(node_index).outputs

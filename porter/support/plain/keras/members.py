@@ -42,6 +42,7 @@ class LayerState:
         self.initial_weights: Any = None
         self.batch_input_shape: TensorShape | None = None
         self.build_shape: Any = None
+        self.conforms_to: Any = None  # the shapes that a model fits its data to
         self.building_for_call = False
         self.output_shape: Any = None
         self.calls: list[Any] = []  # on symbolic tensors
@@ -250,8 +251,11 @@ class Members:
 
     @trainable.setter
     def trainable(self, value: bool) -> None:
-        for layer in self._all_layers():
-            layer._set_own_trainable(bool(value))
+        if is_keras3() and value is self._keras.trainable:
+            return  # Keras 3 skips an assignment that changes nothing, and with it the layers inside
+        self._set_own_trainable(bool(value))
+        for layer in self._sublayers():
+            layer.trainable = bool(value)
 
     def _set_own_trainable(self, value: bool) -> None:
         self._keras.trainable = value

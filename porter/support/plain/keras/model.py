@@ -9,12 +9,12 @@ from typing import Any, Self
 from .. import nest
 from ..shapes import TensorShape
 from . import architectures, saving
-from .calls import as_shapes, mask_of, set_mask
+from .calls import Parameters, as_shapes, mask_of, set_mask
 from .host import Node, Tensors
 from .layer import LayerLogic
 from .loops import LoopLogic
 from .members import unique
-from .network import Network, match_inputs
+from .network import Network, match_inputs, match_shapes
 from .probes import probe_shapes
 from .settings import is_keras3, unique_name
 from .summary import summary_lines
@@ -100,12 +100,23 @@ class ModelLogic(LoopLogic):
         self._layer_graph.add_extra(value, metric_name)
         return self._list_layers()
 
-    def build(self, input_shape: Any = None) -> None:
-        """Create the weights of all layers, by a call on made-up inputs."""
+    def build(self, input_shape: Any = None, *, conform: bool = False) -> None:
+        """Create the weights of all layers, by a call on made-up inputs.
+
+        With `conform` the model takes its data as a functional one does: in any nest or by `input_names`, and
+        with or without a last axis of size 1.
+        """
         by_call, was_built = self._keras.building_for_call, self.built
+        if conform:
+            self._keras.conforms_to = as_shapes(input_shape)
         self._finish_build(input_shape)
         if not (by_call or was_built or input_shape is None):
             probe_shapes(self, as_shapes(input_shape))
+
+    def _call_eagerly(self, parameters: Parameters, inputs: Any, rest: Any, kwargs: dict[str, Any]) -> Any:
+        if (shapes := self._keras.conforms_to) is not None:
+            inputs = match_shapes(self._host, shapes, vars(self).get("input_names", []), inputs)
+        return super()._call_eagerly(parameters, inputs, rest, kwargs)
 
     def _require_graph(self) -> Network:
         if self._layer_graph is None:
@@ -278,7 +289,7 @@ class SequentialLogic(ModelLogic):
         self._layer_graph, self.built = Network(self._entry, self._ends[-1]), True
         self.output_names, self.input_names = self._layer_graph.output_names(), [self._entry.name]
 
-    def build(self, input_shape: Any = None) -> None:
+    def build(self, input_shape: Any = None) -> None:  # type: ignore[override]
         shape = as_shapes(input_shape)
         if self._entry is None and isinstance(shape, TensorShape) and not self._keras.building_for_call:
             self._start(shape, self._layers[0].compute_dtype, f"{self._layers[0].name}_input")
@@ -292,7 +303,9 @@ class SequentialLogic(ModelLogic):
             return super()._run_layers(inputs, mask)
         if self._declared:
             [inputs] = match_inputs(self._entry, inputs)
-        elif not is_keras3() and isinstance(inputs, self._host.tensor_type) and not self._starts_natively():
+        elif self._starts_natively():
+            inputs = self._as_from_an_input(inputs)
+        elif not is_keras3() and isinstance(inputs, self._host.tensor_type):
             inputs = self._as_at_first_call(inputs)
         if mask is not None and not nest.is_nested(inputs) and mask_of(inputs) is None:
             set_mask(inputs, nest.flatten(mask)[0])
@@ -303,6 +316,17 @@ class SequentialLogic(ModelLogic):
     def _starts_natively(self) -> bool:
         """Such a model stands for one with an Input: the target's layers cast their data themselves."""
         return bool(self._layers) and hasattr(self._layers[0], "_native_kind")
+
+    def _as_from_an_input(self, inputs: Tensors) -> Tensors:
+        """An Input takes its data in any nest, and with or without a last axis of size 1."""
+        if nest.is_nested(inputs) and len(values := nest.flatten(inputs)) == 1:
+            [inputs] = values
+        size = self._layers[0].input_size
+        if size is None or not isinstance(inputs, self._host.tensor_type) or not inputs.ndim:
+            return inputs
+        if size == 1:
+            return inputs[..., None] if inputs.ndim == 1 or inputs.shape[-1] != 1 else inputs
+        return inputs[..., 0] if inputs.shape[-1] == 1 and inputs.ndim > 2 else inputs
 
     def _as_at_first_call(self, inputs: Tensors) -> Tensors:
         """Keras 2 makes an Input of the first call's dtype, so integers there truncate all later inputs."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import nest
 from ..graph.plans import Plan
+from ..shapes import TensorShape
 from .calls import leaves, map_leaves, mask_of, set_mask
 from .depths import by_depth
 from .host import Host, Tensor, Tensors
@@ -41,7 +42,8 @@ def _by_depth(outputs: Sequence[KerasTensor], inputs: Sequence[KerasTensor]) -> 
 
 
 def _unwrapped(structure: Any) -> Any:
-    single = isinstance(structure, list) and len(structure) == 1 and not nest.is_nested(structure[0])
+    is_listed = isinstance(structure, (list, tuple) if is_keras3() else list)
+    single = is_listed and len(structure) == 1 and not nest.is_nested(structure[0])
     return structure[0] if single else structure
 
 
@@ -84,13 +86,14 @@ class Network:
         for value, found in zip(values, nest.flatten(mask)):
             if found is not None:
                 set_mask(value, found)
-        is_ordered = is_keras3() and any("training" in call.kwargs for call in self.calls)
+        is_ordered = len(self.calls) > len(self.steps)
+        is_ordered |= is_keras3() and any("training" in call.kwargs for call in self.calls)
         results = self._run_in_order(values) if is_ordered else self._plan(values)
         count = len(self.outputs)
         return _unwrapped(nest.pack_sequence_as(self.output, results[:count])), results[count:]
 
     def _run_in_order(self, values: list[Tensor]) -> list[Tensor]:
-        """Keras 3 passes one layer's `training` on to all that it runs later, so their order matters."""
+        """The order matters to a shared layer's state, and to a `training` flag that Keras 3 passes on."""
         known = {id(node): value for node, value in zip(self.inputs, values)}
         for call in self.calls:
             if call.inputs():
@@ -98,37 +101,53 @@ class Network:
                 for node, result in zip(leaves(call.outputs), leaves(call.function(*args, **kwargs))):
                     if isinstance(node, KerasTensor):
                         known.setdefault(id(node), result)
-        return [known[id(node)] for node in self.outputs]
+        return [known[id(node)] for node in (*self.outputs, *(value for value, _ in self.extras))]
 
 
 def match_inputs(declared: Any, given: Tensors) -> list[Tensor]:
     """List the given values in the order of the declared inputs, with their dtypes and ranks."""
-    inputs = nest.flatten(declared)
+    inputs, is_keyed = nest.flatten(declared), isinstance(declared, Mapping)
+    values = _in_order(
+        given, sorted(declared) if is_keyed else [x.name for x in inputs], len(inputs), is_keyed
+    )
+    return [_conformed(x.host, value, x.name, x.shape, x.dtype) for x, value in zip(inputs, values)]
+
+
+def match_shapes(host: Host, shapes: Any, names: list[str], given: Tensors) -> Tensors:
+    """Bring the given values into the nest of `shapes`, and to their ranks."""
+    is_keyed, is_single = isinstance(shapes, Mapping), isinstance(shapes, TensorShape)
+    listed = list(shapes.values()) if is_keyed else [shapes] if is_single else shapes
+    names = list(shapes) if is_keyed else names or [f"input_{n}" for n in range(1, len(listed) + 1)]
+    values = _in_order(given, names, len(listed), is_keyed)
+    values = [_conformed(host, *each) for each in zip(values, names, listed)]
+    return dict(zip(names, values)) if is_keyed else values[0] if is_single else values
+
+
+def _in_order(given: Tensors, names: list[str], count: int, is_keyed: bool) -> list[Tensor]:
     if isinstance(given, Mapping):
-        names = sorted(declared) if isinstance(declared, Mapping) else [value.name for value in inputs]
         if all(name in given for name in names):
             given = [given[name] for name in names]
-        elif is_keras3() or not isinstance(declared, Mapping):
+        elif is_keras3() or not is_keyed:
             raise ValueError(f"the model's inputs are {names}, but the data has {list(given)}")
     values = nest.flatten(given)
-    if len(values) != len(inputs):
-        raise ValueError(f"the model has {len(inputs)} inputs, but {len(values)} tensors were given")
-    return [_conformed(wanted.host, wanted, value) for wanted, value in zip(inputs, values)]
+    if len(values) != count:
+        raise ValueError(f"the model has {count} inputs, but {len(values)} tensors were given")
+    return values
 
 
-def _conformed(host: Host, wanted: KerasTensor, value: Tensor) -> Tensor:
+def _conformed(host: Host, value: Tensor, name: str, shape: TensorShape, dtype: Any = None) -> Tensor:
     if not isinstance(value, host.tensor_type):
         return value
-    given, shape, rank = value, wanted.shape, len(value.shape)
+    given, rank = value, len(value.shape)
     if rank == len(shape) + 1 and value.shape[-1] == 1:
         value = value[..., 0]
     elif rank == len(shape) - 1 and shape[-1] == 1:
         value = value[..., None]
     sizes = zip(tuple(shape)[1:], tuple(given.shape)[1:])
     if any(size not in (None, found) for size, found in sizes) or (is_keras3() and value.ndim != len(shape)):
-        raise ValueError(f"the input {wanted.name!r} has shape {shape}, but {tuple(given.shape)} was given")
-    if value.dtype != wanted.dtype:
-        value = host.tensor(value, host.dtype_name(wanted.dtype))
+        raise ValueError(f"the input {name!r} has shape {shape}, but {tuple(given.shape)} was given")
+    if dtype is not None and value.dtype != dtype:
+        value = host.tensor(value, host.dtype_name(dtype))
     if value is not given:
         set_mask(value, mask_of(given))
     return value

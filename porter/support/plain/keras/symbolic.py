@@ -39,7 +39,8 @@ class Call:
     def inputs(self) -> list[KerasTensor]:
         if isinstance(self.function, InputLayerLogic):
             return []
-        found = leaves(nest.flatten((self.args, self.kwargs)))
+        named = self.kwargs if is_keras3() else list(self.kwargs.values())  # by the alphabet, or as written
+        found = leaves(nest.flatten((self.args, named)))
         return [value for value in found if isinstance(value, KerasTensor)]
 
 
