@@ -33,7 +33,18 @@ def ignores_weightless_layers(facts: Facts, layers: ast.expr, absent: str) -> bo
         run.block(loop.body)
     except _Undecided:
         return False
+    if not all(_is_set_first(loop, name) for name in run.names):
+        return False
     return not any(_is_read_later(facts, loop, name) for name in {loop.target.id, *run.names})
+
+
+def _is_set_first(loop: ast.For, name: str) -> bool:
+    """Whether no round of the loop can read what an earlier one left in a name."""
+    for statement in loop.body:
+        uses = [node for node in ast.walk(statement) if getattr(node, "id", "") == name]
+        if uses:
+            return isinstance(statement, ast.Assign) and uses == statement.targets
+    return True
 
 
 def _is_read_later(facts: Facts, loop: ast.For, name: str) -> bool:

@@ -139,12 +139,16 @@ def needs_cast(facts: Facts, network: Network, tensor: Tensor) -> bool:
 def needs_reshape(facts: Facts, network: Network, tensor: Tensor) -> bool:
     """Keras adds or drops a last axis of size 1 to fit data to the input's shape."""
     assert tensor.step.layer
-    last = declared_sizes(facts, tensor.step.layer)[-1]
+    *others, last = declared_sizes(facts, tensor.step.layer)
+    if network.is_fed:  # the model does so itself, and only the size of a native layer's input needs proof
+        return len(others) == 1 and literal(last) == 1 and not has_masks(facts)
+    return _is_one(facts, last) or not _refuses_extra_axis(network, tensor, is_last=True)
+
+
+def _is_one(facts: Facts, last: ast.expr) -> bool:
     options = written_values(facts, last.value if isinstance(last, ast.Starred) else last)
     options = [o.elts[-1] if isinstance(o, (ast.Tuple, ast.List)) and o.elts else o for o in options]
-    if any(literal(size) == 1 for option in options for size in written_values(facts, option)):
-        return True
-    return not _refuses_extra_axis(network, tensor, is_last=True)
+    return any(literal(size) == 1 for option in options for size in written_values(facts, option))
 
 
 def _refuses_extra_axis(network: Network, tensor: Tensor, is_last: bool) -> bool:

@@ -51,6 +51,7 @@ class Step:
 class Tensor:
     step: Step
     rank: int | None = None
+    is_part: bool = False  # whether it was unpacked from the step's result
 
 
 # A symbolic tensor, or a list or dict of them. What is read off a static shape is an empty list.
@@ -75,6 +76,11 @@ class Line:
     steps: list[Step] = field(default_factory=list)
 
     @property
+    def targets(self) -> list[ast.expr]:
+        statement: Any = self.statement
+        return [statement.target] if isinstance(statement, ast.AugAssign) else statement.targets
+
+    @property
     def column(self) -> int:
         return self.steps[0].node.col_offset if self.steps else 0
 
@@ -96,6 +102,9 @@ class Network:
     outputs: Flow
     input_lines: set[Line]
     is_compiled: bool = False
+    has_keyed_outputs: bool = False  # whether its losses or targets come in dicts
+    is_fed: bool = False  # by `fit` or its like, so that its class is a Keras model, which conforms its data
+    may_get_keys: bool = False  # whether some data may go by the inputs' names
     takes: str = ""  # its data: "list" for inputs in order, or "dict" for inputs by name
     is_nested: bool = False
     builds: bool = False  # whether it is the first to call some layer
@@ -111,10 +120,16 @@ class Network:
     def steps(self) -> list[Step]:
         return [step for line in (*self.lines, self.line) for step in line.steps]
 
+    def _by_depth(self) -> tuple[list[Step], dict[Step, int]]:
+        ends = (tensor.step for tensor in tensors_of(self.outputs))
+        return by_depth(ends, lambda s: [t.step for t in s.before], lambda s: s.layer or s)
+
     def in_keras_order(self) -> list[Step]:
         """The first step of each layer or op, as `model.layers` has them."""
-        ends = (tensor.step for tensor in tensors_of(self.outputs))
-        return list(by_depth(ends, lambda s: [t.step for t in s.before], lambda s: s.layer or s)[1])
+        return list(self._by_depth()[1])
+
+    def as_keras_runs(self) -> list[Step]:
+        return self._by_depth()[0]
 
     @property
     def layers(self) -> list[Layer]:

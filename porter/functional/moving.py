@@ -7,22 +7,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from porter.analysis.classes import forward_name
 from porter.analysis.constants import bindings, is_constant
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import (
     Array,
+    Class,
     DType,
     Foreign,
     Function,
+    Instance,
     Module,
     Op,
     Python,
     Shape,
+    SupportObject,
     Tensor,
     Unknown,
+    Value,
     has,
+    is_all,
     only,
 )
+from porter.analysis.scopes import Scope
+from porter.functional.effects import changes_state, has_effect, may_be_mutated, mutated, outside_lambdas
 from porter.functional.inlining import needs_reshape
 from porter.functional.model import Layer, Line, Network, tensors_of
 from porter.functional.names import is_pure_call
@@ -38,6 +46,7 @@ class Handed:
 
     reads: dict[str, list[Outside]] = field(default_factory=dict)
     in_call: set[ast.AST] = field(default_factory=set)
+    globals: set[str] = field(default_factory=set)  # the names that it reads from its module instead
 
 
 def check_block(facts: Facts, reader: Reader) -> None:
@@ -47,7 +56,7 @@ def check_block(facts: Facts, reader: Reader) -> None:
         if line not in needed:
             raise Refusal(line.statement, f"{shown(line.statement)}, which no model needs")
     statements = [line.statement for line in (*reader.lines, *(n.line for n in reader.networks))]
-    own = {node for statement in statements for node in _outside_lambdas(statement)}
+    own = {node for statement in statements for node in outside_lambdas(statement)}
     scope = facts.scope_of(statements[0])
     if shared := reader.bound & (scope.outer | scope.shared):
         raise Refusal(statements[0], f"the shared name `{min(shared)}`")
@@ -55,6 +64,8 @@ def check_block(facts: Facts, reader: Reader) -> None:
         raise Refusal(statements[0], "its place in the body of a class")
     files = [scope.file] if scope.parent else [module.file for module in facts.modules.values()]
     for node in (node for file in files for node in file.nodes if node not in own):
+        if isinstance(node, ast.alias) and node.name in reader.bound and _may_import(facts, node, scope):
+            raise Refusal(node, f"the import of the symbolic tensor `{node.name}`")
         name = getattr(node, "id", None) or getattr(node, "attr", None)
         if name not in reader.bound or isinstance(node.ctx, ast.Store):  # type: ignore[attr-defined]
             continue
@@ -74,6 +85,11 @@ def check_block(facts: Facts, reader: Reader) -> None:
             raise Refusal(node, f"the use of `{name}` on line {node.lineno}")  # type: ignore[attr-defined]
 
 
+def _may_import(facts: Facts, node: ast.alias, scope: Scope) -> bool:
+    stem = (getattr(facts.parents[node], "module", "") or "").rpartition(".")[2]
+    return scope.parent is None and stem == scope.file.path.stem
+
+
 def _is_imported(facts: Facts, node: Any) -> bool:
     owner = facts.scope_of(node).owner(node.id)
     return owner is None or any(isinstance(binding, ast.alias) for binding in bindings(owner, node.id))
@@ -82,23 +98,6 @@ def _is_imported(facts: Facts, node: Any) -> bool:
 def _follows(node: ast.AST, reader: Reader, name: str) -> bool:
     """Whether the name may still hold what the model's code gave it."""
     return name in reader.names or node.lineno <= reader.networks[-1].call.lineno  # type: ignore[attr-defined]
-
-
-def _outside_lambdas(node: ast.AST) -> Iterator[ast.AST]:
-    yield node
-    for child in () if isinstance(node, ast.Lambda) else ast.iter_child_nodes(node):
-        yield from _outside_lambdas(child)
-
-
-def _has_effect(facts: Facts, code: ast.AST) -> bool:
-    """Whether running `code` earlier or later could matter. A draw of TensorFlow's has no set order."""
-    nodes = list(_outside_lambdas(code))
-    nodes += [node for scope in facts.reached_from(nodes) for node in scope.nodes]
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
-        is_followed = facts.row(call) or facts.callees.get(call) or "super(" in ast.unparse(call.func)
-        if not (is_followed or is_pure_call(facts, call) or ast.unparse(call.func) == "print"):
-            return True
-    return False
 
 
 def check_order(
@@ -110,9 +109,16 @@ def check_order(
     ours = {line.statement for line in (*network.lines, *network.input_lines)}
     graph = {line.statement for line in (*reader.lines, *(other.line for other in reader.networks))}
     passed = [s for s in block[first : block.index(network.line.statement)] if s not in ours]
-    drawing = [layer.code for layer in new if not layer.is_named and _has_effect(facts, layer.code)]
-    in_source_order = drawing == sorted(drawing, key=lambda code: (code.lineno, code.col_offset))
-    if drawing and (passed or not in_source_order):
+    made = [layer.code for layer in new if not layer.is_named]
+    drawing = [code for code in made if has_effect(facts, code)]
+    touched = {ast.unparse(holder) for code in drawing for n in ast.walk(code) if (holder := mutated(n))}
+    ordered = (
+        [c for c in made if c in drawing or touched & set(map(ast.unparse, ast.walk(c)))]
+        if touched
+        else drawing
+    )
+    in_source_order = ordered == sorted(ordered, key=lambda code: (code.lineno, code.col_offset))
+    if drawing and (passed or not in_source_order or any(changes_state(facts, code) for code in drawing)):
         raise Refusal(drawing[0], f"{shown(drawing[0])}, which would run at another time")
     named = {ast.unparse(layer.code) for layer in new if layer.is_named}
     for statement in (s for s in passed if s not in graph):
@@ -120,11 +126,7 @@ def check_order(
         is_plain = isinstance(statement, ast.Assign) and all(
             isinstance(t, ast.Name) for t in statement.targets
         )
-        if (
-            not (is_plain or isinstance(statement, ast.Expr))
-            or reads & named
-            or _has_effect(facts, statement)
-        ):
+        if not (is_plain or isinstance(statement, ast.Expr)) or reads & named or has_effect(facts, statement):
             raise Refusal(statement, f"the statement {shown(statement)} among its layers")
 
 
@@ -164,7 +166,8 @@ def find_handed(facts: Facts, reader: Reader, network: Network, block: list[ast.
             key = ast.unparse(read)
             if read in reader.reads or (read in borrowed and read not in named):
                 continue
-            _check_unchanged(read, block[block.index(line.statement) : block.index(end)])
+            if read not in facts.references:
+                _check_unchanged(facts, read, block[block.index(line.statement) : block.index(end)])
             if read in named or read in unused:
                 continue
             owner = facts.scope_of(end).owner(key)
@@ -172,6 +175,7 @@ def find_handed(facts: Facts, reader: Reader, network: Network, block: list[ast.
             if read in facts.references:
                 if is_local:
                     raise Refusal(read, f"`{key}`, a name of TensorFlow's that only its function has")
+                handed.globals.add(key)
                 continue
             is_late = any(isinstance(outer, ast.Lambda) for outer in facts.ancestors(read))
             is_fixed = is_constant(facts, read)
@@ -182,8 +186,16 @@ def find_handed(facts: Facts, reader: Reader, network: Network, block: list[ast.
                 handed.in_call.add(read)
             if is_local or (read not in in_init and not is_fixed):
                 handed.reads.setdefault(key, []).append(read)
+                if read not in in_init and _has_weights(facts, read):
+                    raise Refusal(
+                        read, f"a lambda that reads `{key}`, whose weights a class would count as its own"
+                    )
             elif read not in in_init and key in reader.bound:
                 raise Refusal(read, f"the name `{key}`, which is also a symbolic tensor's")
+            else:
+                handed.globals.add(key)
+    for call in (node for node in unused if facts.callees.get(node) and has_effect(facts, node)):
+        raise Refusal(call, f"{shown(call)}, which a class would leave out")
     _check_calls(facts, reader, network, in_init | unused)
     return handed
 
@@ -200,26 +212,45 @@ def _codes(network: Network, line: Line) -> list[ast.expr]:
     return [line.steps[0].node if line.input_name else line.statement.value]  # type: ignore[attr-defined]
 
 
-def _check_unchanged(read: Outside, passed: list[ast.stmt]) -> None:
-    for node in (node for statement in passed for node in ast.walk(statement)):
-        if isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)) and ast.unparse(node) == ast.unparse(
-            read
-        ):
-            raise Refusal(node, f"the new value of {shown(read)} on line {node.lineno}")  # type: ignore[attr-defined]
+def _is_library(kinds: Value) -> bool:
+    return all(isinstance(kind, Foreign) and kind.package in ("math", "numpy", "builtins") for kind in kinds)
+
+
+def _has_weights(facts: Facts, read: Outside) -> bool:
+    return any(
+        isinstance(kind, SupportObject)
+        or (isinstance(kind, Tensor) and kind.variable)
+        or (isinstance(kind, Instance) and forward_name(facts, kind))
+        for kind in facts.leaves(read)
+    )
+
+
+def _check_unchanged(facts: Facts, read: Outside, passed: list[ast.stmt]) -> None:
+    written = ast.unparse(read)
+    kinds = facts.value(read)
+    is_fixed = is_constant(facts, read) and (
+        _is_library(kinds) or is_all(kinds, Python, Function, Class, SupportObject)
+    )
+    for statement in passed:
+        changed = [
+            n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", None), (ast.Store, ast.Del))
+        ]
+        if statement is not passed[0] and not is_fixed:
+            changed += [holder for node in ast.walk(statement) if (holder := mutated(node))]
+        if written in map(ast.unparse, changed) or (not is_fixed and changes_state(facts, statement)):
+            raise Refusal(statement, f"the new value of {shown(read)} on line {statement.lineno}")
 
 
 def _check_frozen(facts: Facts, read: Outside, is_late: bool) -> None:
     """An op took its other operands' values when the model was built, and `call` reads them each time."""
     kinds = facts.leaves(read)
-    is_library = all(
-        isinstance(kind, Foreign) and kind.package in ("math", "numpy", "builtins") for kind in kinds
-    )
+    is_library = _is_library(kinds)
     is_frozen = all(
         isinstance(kind, (Python, DType, Function, Op, Shape))
         or (isinstance(kind, Array) and kind.scalar)
         or (isinstance(kind, Tensor) and not (kind.variable or kind.node or kind.view))
         for kind in kinds
-    )
+    ) and not may_be_mutated(facts, facts.value(read))
     if not (is_late or is_library or is_frozen) or (
         not is_late and isinstance(facts.parents[read], ast.Attribute) and not is_library
     ):
@@ -230,7 +261,7 @@ def _check_calls(facts: Facts, reader: Reader, network: Network, elsewhere: set[
     """A call without a symbolic argument ran once, and now runs each time."""
     steps = {step.node for step in network.steps} | {s.layer.code for s in network.steps if s.layer}
     for code in (code for line in (*network.lines, network.line) for code in _codes(network, line)):
-        for node in _outside_lambdas(code):
+        for node in outside_lambdas(code):
             is_plain = isinstance(node, ast.Call) and node not in steps and node not in elsewhere
             if is_plain and not is_pure_call(facts, node):  # type: ignore[arg-type]
                 raise Refusal(node, f"{shown(node)}, which Keras evaluates once")

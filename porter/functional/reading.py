@@ -25,6 +25,12 @@ def makes_model(facts: Facts, node: ast.AST) -> bool:
     return keras_kind(facts, node) == "Model"
 
 
+def _has_known_order(facts: Facts, call: ast.Call, parts: list[Flow]) -> bool:
+    """Keras 2 takes keywords as they are written, but that of the first parameter before the others."""
+    is_first = call.args or getattr([*call.keywords, None][0], "arg", None) in ("inputs", "query")
+    return bool(facts.dialect.keras3 or is_first or sum(map(bool, parts)) < 2)
+
+
 class Reader:
     def __init__(self, facts: Facts, block: list[ast.stmt]) -> None:
         self.facts = facts
@@ -61,12 +67,23 @@ class Reader:
                 self._bind(target, flow)
             self.lines.append(self.line)
             return
+        elif isinstance(statement, ast.AugAssign) and getattr(statement.target, "id", "") in self.names:
+            self._bind(statement.target, self._updated(statement))
+            self.lines.append(self.line)
+            return
         elif isinstance(statement, (ast.For, ast.While, ast.If)) and self._is_symbolic(statement):
             self.branches.append(statement)
         for node in ast.walk(statement):
-            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-                self.names.pop(node.id, None)
-                self.named.pop(node.id, None)
+            if isinstance(node, (ast.Name, ast.Attribute)) and not isinstance(node.ctx, ast.Load):
+                self.names.pop(written := ast.unparse(node), None)
+                self.named = {k: v for k, v in self.named.items() if not f"{k}.".startswith(f"{written}.")}
+
+    def _updated(self, statement: ast.AugAssign) -> Flow:
+        if not isinstance(self._flow(statement.target), Tensor):  # a list would change in place
+            raise Refusal(statement, f"the statement {shown(statement)}")
+        return self._flow(
+            ast.copy_location(ast.BinOp(statement.target, statement.op, statement.value), statement)
+        )
 
     def _inputs_of(self, statement: ast.stmt) -> list[tuple[ast.Name, ast.Call]]:
         """The names and calls of a statement that only makes Inputs."""
@@ -85,8 +102,13 @@ class Reader:
             return False  # one that reads a symbolic tensor is refused with the other stray uses
         if isinstance(node, ast.Name):
             return node.id in self.names
-        is_input = keras_kind(self.facts, node) == "Input"
+        is_input = keras_kind(self.facts, node) == "Input" and not self._starts_sequential(node)
         return is_input or any(map(self._is_symbolic, ast.iter_child_nodes(node)))
+
+    def _starts_sequential(self, node: ast.AST) -> bool:
+        holders = (ast.List, ast.Tuple, ast.keyword)
+        taker = next(outer for outer in self.facts.ancestors(node) if not isinstance(outer, holders))
+        return keras_kind(self.facts, taker) == "Sequential"
 
     def _bind(self, target: ast.expr, flow: Flow) -> None:
         if isinstance(target, ast.Name):
@@ -98,7 +120,7 @@ class Reader:
         elif isinstance(flow, Tensor):
             flow.step.is_one = flow.step.is_one and flow.step.layer is not None
             for item in target.elts:
-                self._bind(item, Tensor(flow.step))
+                self._bind(item, Tensor(flow.step, is_part=True))
         else:
             parts: list[Any] = flow or [[]] * len(target.elts)
             for item, part in zip(target.elts, parts):
@@ -158,6 +180,8 @@ class Reader:
                 if not any(isinstance(part, (list, dict)) and part for part in parts):
                     plain = all(p or isinstance(n, ast.Constant) for p, n in zip(parts, (left, right)))
                     return self._op(node, parts, True, plain and not isinstance(op, ast.MatMult))
+                if isinstance(op, ast.Add) and all(isinstance(part, list) and part for part in parts):
+                    return [*parts[0], *parts[1]]  # type: ignore[misc]
             case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
                 return self._op(node, [self._flow(operand)], True, keeps_rank=True)
             case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
@@ -174,7 +198,7 @@ class Reader:
         facts, kind = self.facts, keras_kind(self.facts, node)
         if self._is_symbolic(node.func) or any(keyword.arg is None for keyword in node.keywords):
             raise Refusal(node, f"the expression {shown(node)}")
-        keywords = sorted(node.keywords, key=lambda keyword: keyword.arg or "")
+        keywords = sorted(node.keywords, key=lambda k: k.arg or "") if facts.dialect.keras3 else node.keywords
         parts = [self._flow(given) for given in (*node.args, *(keyword.value for keyword in keywords))]
         if kind == "Input":
             raise Refusal(node, f"{shown(node)}, which is not given a plain name")
@@ -185,7 +209,8 @@ class Reader:
                 return []
             if not any(tensors_of(parts)) and not is_pure_call(facts, node):
                 raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
-            return self._op(node, parts, is_one=".keras." not in row.name or ".ops." in row.name)
+            is_one = ".keras." not in row.name or ".ops." in row.name
+            return self._op(node, parts, is_one and _has_known_order(facts, node, parts))
         elif is_layer(facts, node.func):
             layer = self._layer(node.func)
         elif is_pure_call(facts, node) and not any(tensors_of(parts)):
@@ -194,6 +219,7 @@ class Reader:
             what = "the helper" if only(facts.value(node.func), Function) else "the call of"
             raise Refusal(node, f"{what} {shown(node.func)}")
         step = self._step(node, parts, layer)
+        step.is_one = _has_known_order(facts, node, parts)
         if not step.before:
             raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
         step.inlined = inlining.is_inlined(facts, step)

@@ -10,11 +10,14 @@ from collections.abc import Iterator
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import (
     UNKNOWN,
+    Array,
     Container,
+    Kind,
     Tensor,
     Tuple,
     Value,
     has,
+    is_all,
     only,
     union,
 )
@@ -23,13 +26,14 @@ from porter.analysis.model_uses import ALIKE, FEEDING, graph_readers, holds, pas
 from porter.functional.model import Layer, Network, Step, tensors_of
 from porter.functional.names import keras_kind
 from porter.lift.errors import Refusal, shown
-from porter.rewrite.code import argument, literal
+from porter.rewrite.code import argument, arguments_of, literal
 from porter.support.plain.keras.settings import snake_case
 
 _REFUSED_ROWS = re.compile(
     r"Checkpoint|BackupAndRestore|saved_model|save_model|plot_model|model_to_dot|clone_model|\.lite\."
     r"|mixed_precision|dtype_policy|set_floatx|\.distribute\."
 )
+_OF_STATE = re.compile(r"(Batch|Spectral)Normalization|stateful|assign|add_update|applications")
 _DROPPED = "InputLayer|Lambda|Add|Subtract|Multiply|Concatenate"
 
 
@@ -63,29 +67,59 @@ def check_program(facts: Facts) -> None:
 
 def check_uses(facts: Facts, network: Network) -> None:
     """Check each expression that may hold the model, and note what the class must provide."""
-    is_run = False
+    fed: list[tuple[Value, ast.Call]] = []
     for node in _nodes(facts):
         if isinstance(node, ast.Call):
             if holds(facts.value(node.func), network.call):
                 _check_call(facts, network, node)
-                is_run = True
+                fed.append((facts.value(node.args[0]), node))
             if passed_away(facts, node, network.call):
                 raise Refusal(node, _at(node))
         elif isinstance(node, ast.Attribute) and holds(facts.value(node.value), network.call):
             call = facts.call_of(node)
             if call and FEEDING.fullmatch(node.attr):
                 data = argument(call, 0, "x") or argument(call, 0, "generator")
-                _check_data(facts, network, facts.value(data) if data else _first_unpacked(facts, call), call)
-                is_run = True
+                fed.append((facts.value(data) if data else _first_unpacked(facts, call), call))
+                network.is_fed = True
+                network.has_keyed_outputs |= _has_dict(facts, argument(call, 1, "y"))
             elif node.attr in ("layers", "get_layer"):
                 _look_up(facts, network, node)
             elif not ALIKE.fullmatch(node.attr):
                 raise Refusal(node, _at(node))
-            network.is_compiled |= node.attr == "compile"
+            if node.attr == "compile":
+                network.is_compiled = True
+                network.has_keyed_outputs |= any(
+                    _has_dict(facts, x) for x in (arguments_of(call) if call else ())
+                )
             network.builds |= node.attr in ("summary", "count_params")
-    if not is_run:
+    if not fed:
         raise Refusal(network.call, "the lack of a call in this program")
+    if network.is_fed:
+        _choose_form(facts, network, fed)
+    for kinds, call in () if network.is_fed else fed:
+        _check_data(facts, network, kinds, call)
     _check_order(facts, network)
+    _check_shared_state(facts, network)
+
+
+def _is_dict(kind: Kind) -> bool:
+    return isinstance(kind, Container) and kind.type == "dict"
+
+
+def _has_dict(facts: Facts, node: ast.expr | None) -> bool:
+    return node is not None and any(map(_is_dict, facts.value(node)))
+
+
+def _choose_form(facts: Facts, network: Network, fed: list[tuple[Value, ast.Call]]) -> None:
+    """The class brings any data to one form. For a dict it needs the inputs' names."""
+    keyed = [call for kinds, call in fed if any(map(_is_dict, kinds))]
+    is_named, may_be_keys = all(input_keys(network)), _may_be_keys(facts, network)
+    is_unseen = any(not is_all(kinds, Array, Tensor, Tuple, Container) for kinds, _ in fed)
+    if not is_named and (keyed or may_be_keys):
+        call = [*keyed, fed[0][1]][0]
+        raise Refusal(call, f"the form of the data in {_at(call)}")
+    network.takes = "dict" if isinstance(network.inputs, dict) or len(keyed) == len(fed) else "list"
+    network.may_get_keys = is_named and (bool(keyed) or may_be_keys or is_unseen)
 
 
 def _check_call(facts: Facts, network: Network, call: ast.Call) -> None:
@@ -96,7 +130,6 @@ def _check_call(facts: Facts, network: Network, call: ast.Call) -> None:
     ):
         raise Refusal(call, f"the arguments of {_at(call)}")
     network.is_nested |= any(tensor.node for tensor in only(facts.leaves(call.args[0]), Tensor))
-    _check_data(facts, network, facts.value(call.args[0]), call)
 
 
 def _first_unpacked(facts: Facts, call: ast.Call) -> Value:
@@ -107,7 +140,7 @@ def _first_unpacked(facts: Facts, call: ast.Call) -> Value:
 def _check_data(facts: Facts, network: Network, kinds: Value, call: ast.Call) -> None:
     """A functional model takes its inputs in any nest, or by name. A class takes them in one form."""
     inputs = list(tensors_of(network.inputs))
-    dicts = [kind for kind in only(kinds, Container) if kind.type == "dict"]
+    dicts = list(filter(_is_dict, kinds))
     lists = [
         k for k in (*only(kinds, Container), *only(kinds, Tuple)) if getattr(k, "type", "list") == "list"
     ]
@@ -189,6 +222,18 @@ def _check_order(facts: Facts, network: Network) -> None:
             call = facts.parents[node]
             if any(step.node is call for step in kept) or facts.scope_of(node).name == "call":
                 raise Refusal(node, f"{_at(call)}, whose flag Keras 3 passes on to other branches")
+
+
+def _check_shared_state(facts: Facts, network: Network) -> None:
+    """A layer that is called twice must see its inputs in Keras's order, if the calls may change it."""
+    if not any(_OF_STATE.search(module.file.text) for module in facts.modules.values()):
+        return
+    for layer in network.layers:
+        written = [step for step in network.steps if step.layer is layer]
+        may_change = layer.kind in ("", "Model", "Sequential", "Bidirectional", "TimeDistributed")
+        may_change |= "stateful" in layer.arguments or bool(_OF_STATE.search(layer.kind))
+        if may_change and written != [step for step in network.as_keras_runs() if step.layer is layer]:
+            raise Refusal(layer.code, f"the calls of {shown(layer.code)}, which Keras makes in another order")
 
 
 def _ancestors(step: Step) -> set[Step]:

@@ -8,14 +8,16 @@ import re
 from collections import Counter
 
 from porter.analysis.facts import Facts
+from porter.analysis.kinds import Container, SupportObject, Tuple, has, only
 from porter.analysis.scopes import parameters
 from porter.functional import inlining
 from porter.functional.model import Layer, Line, Network, Step, Tensor, tensors_of
 from porter.functional.moving import Handed
+from porter.functional.reading import makes_model
 from porter.functional.uses import input_keys
 from porter.lift.errors import Refusal, shown
 from porter.lift.text import Source, indented, wrapped
-from porter.rewrite.code import is_simple, literal
+from porter.rewrite.code import argument, is_simple, literal
 from porter.support.plain.keras.settings import snake_case
 
 TF = "_porter_tf"  # the converter removes it, with its import
@@ -98,10 +100,9 @@ class ClassWriter:
         self.stored: dict[str, str] = {}  # the attribute that keeps each argument that `call` reads
         self.inputs = list(tensors_of(network.inputs))
         members = _reserved(facts, network) | set(attributes.values())
-        local = {
-            "self",
-            *(n.id for line in network.lines for n in ast.walk(line.statement) if isinstance(n, ast.Name)),
-        }
+        values = [line.statement for line in network.lines] + list(network.arguments.values())
+        local = {"self", *(n.id for value in values for n in ast.walk(value) if isinstance(n, ast.Name))}
+        self.globals = handed.globals
         local -= {*handed.reads, *(ast.unparse(layer.code) for layer in attributes if layer.is_named)}
         self.parameters: dict[str | Layer, str] = {}
         scope = facts.scope_of(network.call)
@@ -116,7 +117,7 @@ class ClassWriter:
                 if read in handed.in_call and name not in self.stored:
                     self.stored[name] = _free(name, members)
                 self.changes[read] = f"self.{self.stored[name]}" if read in handed.in_call else name
-        given = {"self", *self.parameters.values()}
+        given = {"self", *self.parameters.values(), *self.globals}
         for layer in attributes:
             if layer.owner is not network:
                 self.parameters[layer] = _free(attributes[layer], given)
@@ -142,14 +143,18 @@ class ClassWriter:
             )
         if names := self._output_names():
             lines.append(f"{tag}self.output_names = [{', '.join(names)}]")
-        if network.builds:
+        keys = [f'"{key}"' for key in input_keys(network)]
+        if network.may_get_keys and network.takes == "list":
+            lines.append(tag + wrapped("self.input_names = [", keys, "]", 8))
+        if network.builds or network.is_fed:
             shapes = [self._shape(tensor) for tensor in self.inputs]
+            head, tail = (
+                ("{", "}") if network.takes == "dict" else ("[", "]") if len(shapes) > 1 else ("", "")
+            )
             if network.takes == "dict":
-                entries = [f'"{key}": {shape}' for key, shape in zip(input_keys(network), shapes)]
-                lines.append(tag + wrapped("self.build({", entries, "})", 8))
-            else:
-                head, tail = ("self.build([", "])") if len(shapes) > 1 else ("self.build(", ")")
-                lines.append(tag + wrapped(head, shapes, tail, 8))
+                shapes = [f"{key}: {shape}" for key, shape in zip(keys, shapes)]
+            tail += ", conform=True)" if network.is_fed else ")"
+            lines.append(tag + wrapped(f"self.build({head}", shapes, tail, 8))
         return lines
 
     def _sizes(self, tensor: Tensor) -> list[str]:
@@ -173,14 +178,28 @@ class ClassWriter:
         layers = [tensor.step.layer for tensor in tensors_of(network.outputs)]
         given = [layer.arguments.get("name") if layer else None for layer in layers]
         names = [layer.keras_name if layer else "" for layer in layers]
-        if not network.is_compiled or given == [None]:
+        is_nest = any(self._gives_several(tensor) for tensor in tensors_of(network.outputs))
+        if not network.is_compiled or (given == [None] and not (is_nest or network.has_keyed_outputs)):
             return []
-        if not all(names) or len(set(names)) < len(names) or isinstance(network.outputs, dict):
+        if is_nest or not all(names) or len(set(names)) < len(names) or isinstance(network.outputs, dict):
             raise Refusal(network.call, "outputs without written names of their own, by which the logs go")
         texts = (module.file.text for module in self.facts.modules.values())
         as_key = re.compile(rf"""["']{re.escape(names[0])}["']\s*:|\b{re.escape(names[0])}=""")
-        is_used = len(names) > 1 or any(map(as_key.search, texts))
+        is_used = len(names) > 1 or network.has_keyed_outputs or any(map(as_key.search, texts))
         return [self.source.code(node) for node in given if node] if is_used else []
+
+    def _gives_several(self, tensor: Tensor) -> bool:
+        facts, step = self.facts, tensor.step
+        if tensor.is_part or (step.layer and "return_state" in step.layer.arguments):
+            return not tensor.is_part
+        sites = (
+            [kind.site for kind in only(facts.value(step.layer.code), SupportObject)] if step.layer else []
+        )
+        results = [argument(site, 1, "outputs") for site in sites if site and makes_model(facts, site)]  # type: ignore[arg-type]
+        return any(
+            has(facts.value(result), Tuple, Container) and len(getattr(result, "elts", ())) != 1
+            for result in (step.node, *filter(None, results))
+        )
 
     def _call(self) -> list[str]:
         network, source = self.network, self.source
@@ -190,14 +209,14 @@ class ClassWriter:
             elif step.inlined:
                 self.changes[step.node] = self._expression(step)
         names, tag = self._input_names(), source.tag(network.call)
-        body = []
+        body, nest = [], _free("inputs", set(self.globals))
         if network.takes == "dict":
             body.append(
-                f"{', '.join(names)} = " + ", ".join(f'inputs["{key}"]' for key in input_keys(network))
+                f"{', '.join(names)} = " + ", ".join(f'{nest}["{key}"]' for key in input_keys(network))
             )
         elif len(names) > 1:
-            body.append(f"{', '.join(names)} = inputs")
-        signature = ["self", "inputs" if body else names[0]]
+            body.append(f"{', '.join(names)} = {nest}")
+        signature = ["self", nest if body else names[0]]
         has_mode = any(
             not re.fullmatch(_WITHOUT_MODE, step.layer.kind)
             for step in network.steps
@@ -207,10 +226,13 @@ class ClassWriter:
         )
         if self.facts.dialect.keras3 and has_mode:  # or `fit` would not say that it trains
             signature.append("training=None")
+        if signature[2:] and "training" in self.globals:
+            raise Refusal(network.call, "the variable `training`, whose name its method needs")
         for line in network.lines:
             body += self._line(line)
         outputs = network.arguments["outputs"]
-        if isinstance(network.outputs, list) and len(network.outputs) == 1:  # Keras unwraps it
+        stays = not self.facts.dialect.keras3 and has(self.facts.value(outputs), Tuple)
+        if isinstance(network.outputs, list) and len(network.outputs) == 1 and not stays:  # Keras unwraps it
             is_listed = isinstance(outputs, (ast.List, ast.Tuple))
             result = self.code(outputs.elts[0]) if is_listed else f"{self.code(outputs)}[0]"  # type: ignore[attr-defined]
         else:
@@ -224,8 +246,7 @@ class ClassWriter:
         names: dict[Step, str] = {}
         bound = {"self", "training"}
         for line in self.network.lines:
-            targets = line.statement.targets  # type: ignore[attr-defined]
-            own = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+            own = {n.id for target in line.targets for n in ast.walk(target) if isinstance(n, ast.Name)}
             if line.input_name in bound:
                 raise Refusal(line.statement, f"the second use of the name `{line.input_name}`")
             if line.input_name:

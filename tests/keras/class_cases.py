@@ -127,9 +127,62 @@ model.compile("sgd", "mse")
 left, right = rng.rand(4, 2), rng.rand(4, 2)
 show(model.train_on_batch([left, right], left), encoder.predict(left, verbose=0), *model.get_weights())
 """,
+    "data_in_any_form": """
+def build(steps, features):
+    a, b = keras.Input((2,), name="a"), keras.Input((steps, features), name="b")
+    h = layers.Dense(2)(a)
+    h += layers.GlobalAveragePooling1D()(b)
+    return keras.Model([b, a], layers.Dense(1)(h))
+
+model = build(3, np.ones((4, 1)).shape[1])
+fill(model)
+a, b = rng.rand(2, 2), rng.rand(2, 3, 1)
+show(model.predict_on_batch([b, a]), model.predict_on_batch({"a": a, "b": b}))
+show(model((b[..., 0], a[..., None])).numpy())
+""",
+    "names_that_clash": """
+size, inputs = 4, 3.0
+
+class Holder:
+    def __init__(self):
+        self.size = 2
+        a, b = keras.Input((self.size,)), keras.Input((self.size,))
+        self.head = layers.Dense(2)
+        self.first = keras.Model([a, b], layers.Dense(size)(self.head(a) * inputs + b))
+        self.head = layers.Dense(3)
+        self.second = keras.Model(a, (self.head(a),))
+
+holder, data = Holder(), rng.rand(1, 2)
+fill(holder.first)
+fill(holder.second)
+show(holder.first.predict_on_batch([data, data]), holder.second.predict_on_batch(data))
+""",
+    "tensors_by_keyword": """
+x = keras.Input((3, 2))
+q, k, v = layers.Dense(2)(x), layers.Dense(2)(x), layers.Dense(2)(x)
+y = layers.MultiHeadAttention(1, 2)(query=q, value=v, key=k)
+model = keras.Model(x, [y] + [q, v])
+fill(model)
+show(*model.predict_on_batch(rng.rand(1, 3, 2)))
+""",
 }
 
 HOSTED = {
+    "input_left_out": """
+def make(size):
+    return keras.Sequential([keras.Input((size,)), layers.Dense(2, activation="sigmoid"), layers.Flatten()])
+
+def listed(data):
+    return next(iter([[data]]))
+
+for size in np.arange(1, 3).tolist():
+    model = make(size)
+    fill(model)
+    show(model.predict_on_batch(listed(rng.rand(3, size))))
+    show(model(rng.rand(3, 2, 1) if size > 1 else rng.rand(3)).numpy())
+model.compile("sgd", "categorical_crossentropy")
+show(model.test_on_batch(rng.rand(2, 2), np.eye(2)))
+""",
     "classifier": """
 model = keras.Sequential([
     keras.Input((4,)),

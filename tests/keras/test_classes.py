@@ -94,10 +94,31 @@ show(*(output.numpy() for output in model(ones, training=True)))
 """
 
 
+SHARED_STATE = """
+x = keras.Input((3,))
+norm = layers.BatchNormalization(momentum=0.5)
+first, deep, last = norm(x * 3.0), norm(layers.Dense(3)(layers.Dense(3)(x))), norm(x + 1.0)
+model = keras.Model(x, layers.Add()([last, first, deep]))
+fill(model)
+model(rng.rand(4, 3), training=True)
+show(*model.get_weights())
+"""
+ORDERS = """
+x = keras.Input((3, 2))
+q, k, v = layers.Dense(2)(x), layers.Dense(3, trainable=False)(x), layers.Dense(4)(x)
+model = keras.Model(x, layers.MultiHeadAttention(1, 2)(query=q, value=v, key=k))
+print([w.shape for w in model.get_weights()])
+for flag in (True, False, True):
+    model.trainable = flag
+    print(len(model.trainable_weights))
+"""
+
+
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize("version", VERSIONS)
-def test_keras_3_passes_a_training_flag_on_to_later_layers(version, side):
-    assert_same_output(on_side(side, PRELUDE + FLAGS, version), on_keras(PRELUDE + FLAGS, version))
+@pytest.mark.parametrize("code", [FLAGS, SHARED_STATE, ORDERS], ids=["flags", "shared_state", "orders"])
+def test_a_model_that_stays_functional_runs_and_lists_its_layers_as_keras_does(code, version, side):
+    assert_same_output(on_side(side, PRELUDE + code, version), on_keras(PRELUDE + code, version))
 
 
 def test_no_lift_keeps_a_functional_model():
@@ -111,6 +132,21 @@ def test_a_model_that_another_file_builds_becomes_a_class_there(tmp_path):
     files = {file.source.name: file for file in porter.convert(tmp_path, "torch", write=False).files}
     classes = [node for node in ast.parse(files["net.py"].code).body if isinstance(node, ast.ClassDef)]
     assert len(classes) == 1 and "(users, width)" in files["net.py"].code
+
+
+GROW = "n = 2\ndef grow():\n    global n\n    n *= 2\n    return n\n"
+WEIGHT_IN_A_LAMBDA = """
+def build(beta):
+    x = keras.Input((2,))
+    return keras.Model(x, layers.Lambda(lambda t: t * beta)(layers.Dense(2)(x)))
+build(keras.backend.variable(1.0)).predict(np.ones((1, 2)))
+"""
+STATES_AS_OUTPUTS = """
+x = keras.Input((2, 2))
+model = keras.Model(x, layers.GRU(2, return_state=True)(x))
+model.compile("sgd", "mse")
+model.predict(np.ones((1, 2, 2)))
+"""
 
 
 def before_model(lines):
@@ -130,7 +166,15 @@ def before_model(lines):
         (BRANCHES + "print(model.history.history['dense_1_loss'])", "automatic name"),
         (BRANCHES + "import tools\ntools.inspect(model)", "tools.inspect(model)"),
         (BRANCHES + "keras.Sequential([model])", "keras.Sequential([model])"),
-        (BRANCHES + "model.predict([data])", "form of the data"),
+        (BRANCHES + "model.predict({'a': data})", "form of the data"),
+        (SHARED_STATE, "in another order"),
+        ("w = [1.0]" + BRANCHES.replace("* 0.5", "* w[0]") + "w[0] = 2.0", "operand `w`"),
+        (GROW + before_model("grow()").replace("* 0.5", "* n"), "`grow()` among its layers"),
+        (GROW + BRANCHES.replace("Dense(5,", "Dense(grow(),"), "at another time"),
+        (GROW + SHARED.replace("** 2)", "** 2, name=str(grow()))"), "would leave out"),
+        (before_model("keras.backend.set_image_data_format('channels_first')"), "among its layers"),
+        (WEIGHT_IN_A_LAMBDA, "count as its own"),
+        (STATES_AS_OUTPUTS, "names of their own"),
         (BRANCHES + "print(both.shape)", "symbolic tensor `both`"),
         (BRANCHES + "model.add_loss(lambda: 1.0)", "model.add_loss"),
         (BRANCHES.replace("* 0.5", "* rng.rand()"), "evaluates once"),
@@ -178,6 +222,11 @@ def test_the_report_names_what_keeps_a_model_functional(code, construct):
             CLASSIFIER + "for each in model.layers:\n    if hasattr(each, 'kernel'):\n        fill(each)",
             "hasattr",
         ),
+        (
+            CLASSIFIER + "for each in model.layers:\n    if each.get_weights():\n        print(n)\n    n = 0",
+            "loop",
+        ),
+        (CLASSIFIER + "model.compile('sgd', dict(head='mse'))", "goes by the name"),
         (CLASSIFIER + "keras.Model(model.inputs, model.layers[0].output)", "put"),
         (CLASSIFIER.replace("3, activation", "3, kernel_regularizer='l2', activation"), "kernel_regularizer"),
         (CLASSIFIER.replace('"adam"', '"adafactor"'), "adafactor"),

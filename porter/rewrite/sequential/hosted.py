@@ -69,7 +69,7 @@ def check_hosted(program: Program, model: Model) -> Hosted:
             ):
                 raise Obstacle(located(node))
             hosted.keeps_input |= node.attr == "summary"
-    if any(isinstance(node, ast.Dict) and _names_a_layer(model, node) for node in program.nodes()):
+    if any(_is_key(program, model, node) for node in program.nodes()):
         raise Obstacle("a dict that goes by the name of one of its layers")
     return hosted
 
@@ -78,10 +78,20 @@ def _name_of(entry: Entry) -> object:
     return next((literal(k.value) for k in getattr(entry.code, "keywords", ()) if k.arg == "name"), None)
 
 
-def _names_a_layer(model: Model, node: ast.Dict) -> bool:
-    ends = [_name_of(entry) for entry in (model.entries[0], model.entries[-1])]
-    return any(
-        isinstance(name := literal(key), str) and name.removesuffix("_input") in ends for key in node.keys
+def _is_key(program: Program, model: Model, node: ast.AST) -> bool:
+    """Whether a node may name the model's input or output in a dict."""
+    name = (
+        node.arg if isinstance(node, ast.keyword) else node.value if isinstance(node, ast.Constant) else None
+    )
+    ends = (model.entries[0], model.entries[-1])
+    if not isinstance(name, str) or name.removesuffix("_input") not in map(_name_of, ends):
+        return False
+    parent = program.facts.parents[node]
+    if isinstance(node, ast.keyword):
+        return getattr(parent.func, "id", "") == "dict"  # type: ignore[attr-defined]
+    return (
+        getattr(parent, "arg", "") != "name"
+        and getattr(getattr(parent, "func", None), "attr", "") != "get_layer"
     )
 
 
