@@ -56,7 +56,7 @@ def test_a_training_step_reads_as_the_targets_own():
 
 STEP = """
     params = [tf.Variable([1.0, 2.0])]
-    opt = tf.keras.optimizers.SGD(0.1)
+    opt = tf.keras.optimizers.Adam(0.1)
     with tf.GradientTape() as tape:
         loss = tf.reduce_sum(params[0] ** 2)
     grads = tape.gradient(loss, params)
@@ -67,7 +67,7 @@ STEP = """
 def test_the_usual_step_becomes_backward_and_step(target):
     clear = "zero_grad" if target == "torch" else "clear_grad"
     body = body_of(STEP, target)
-    assert "opt = ps.SGD(0.1, params=params)\n" in body
+    assert "opt = ps.Adam(0.1, params=params)\n" in body
     assert body.endswith(f"opt.{clear}()\nloss.backward()\nopt.step()")
 
 
