@@ -8,14 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from porter.lift import moves, names
+from porter.lift import inlining, moves, names
 from porter.lift.building import Builder
 from porter.lift.effects import effects_of
 from porter.lift.errors import Refusal, shown
+from porter.lift.groups import entries_of
 from porter.lift.index import Index
-from porter.lift.model import PER_RUN, Graph, Kind, Step, Value
+from porter.lift.known import find, known_text
+from porter.lift.model import DISSOLVED, PER_RUN, Built, Kind, Step, Value
+from porter.lift.schedule import Schedule
 from porter.lift.sessions import Run
-from porter.lift.training import needed
+from porter.lift.text import walk
+from porter.lift.updates import assignment, needed
 
 Tree = Any  # a value, or a list, tuple or dict of trees
 _SPARSE_GRADIENTS = re.compile("gather$|embedding|nce_loss|sampled_softmax")
@@ -40,28 +44,51 @@ class Entry:
     fetched: list[Value]
     result: Tree
     parameters: list[Value]
-    steps: list[Step]
+    schedule: Schedule
+    built: Built
     home: ast.AST  # a class, a function or a module
     site: ast.AST
+    optional: list[Value] = field(default_factory=list)  # nodes that are computed unless they are fed
     takes_more: bool = False
     name: str = ""
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.schedule.steps
+
+    @property
+    def passed(self) -> list[str]:
+        return list(dict.fromkeys(use.id for step in self.steps for use in step.passed))
+
+
+class Record(dict[str, Tree]):
+    """A named tuple of fetches."""
+
+    maker = ""
 
 
 @dataclass
 class Call:
     run: Run
     entries: dict[ast.expr, Entry] = field(default_factory=dict)  # by fetch; none if it only reads variables
+    keys: dict[ast.AST, Value] = field(default_factory=dict)  # what stands for feed keys
     targets: list[ast.expr] | None = None  # what is left to assign once updates return nothing
 
 
 class Planner:
-    def __init__(self, index: Index, graph: Graph, builder: Builder) -> None:
-        self.index, self.graph, self.builder, self.forms = index, graph, builder, builder.forms
+    def __init__(self, builder: Builder) -> None:
+        self.index, self.graph, self.builder, self.forms = (
+            builder.index,
+            builder.graph,
+            builder,
+            builder.forms,
+        )
         self.entries: dict[str, Entry] = {}
+        self.feeds: list[set[Value]] = []  # the keys of each run
         self._anonymous: dict[tuple[ast.AST, str], Value] = {}
 
-    def value(self, node: ast.AST) -> Value | None:
-        return self.builder.simplifier.value(node)
+    def value(self, node: ast.AST | None) -> Value | None:
+        return find(self.graph, node)
 
     def home_of(self, function: ast.AST) -> ast.AST:
         index = self.index
@@ -74,63 +101,128 @@ class Planner:
         return index.class_of(function) or function
 
     def stored_form(self, fetch: ast.AST) -> object:
-        """The form of a fetch that only reads variables or a constant."""
-        value = self.value(fetch)
-        if value and value.kind is Kind.CONSTANT:
-            return value.form
-        return self.forms.held_variables(fetch)
+        """The form of a fetch that needs no function, as it reads no more than variables and constants."""
+        return self.forms.held_variables(fetch) or self.forms.form(fetch) or "nest"
+
+    def _stays(self, run: Run) -> bool:
+        index, fetch = self.index, run.fetch
+        if run.fetches != [fetch] or run.given:
+            return False
+        found = effects_of(self.graph, fetch)
+        if any(
+            value.kind not in (Kind.VARIABLE, Kind.CONSTANT, Kind.AVERAGES, Kind.CELL)
+            for value in found.values
+        ):
+            return False
+        structure = self.builder.simplifier.structure(found)
+        if structure:
+            parts = assignment(index, own := getattr(fetch, "elt", fetch))
+            is_alone = structure == [own] and isinstance(index.parents[run.call], ast.Expr) and parts
+            is_safe = own is fetch or self.builder.updates.are_separate(fetch)  # type: ignore[arg-type]
+            return bool(is_alone and is_safe and self.forms.held_variables(parts[0]) == "tensor")  # type: ignore[index]
+        is_op = any(index.api(call) or names.method_name(call) == "zero_state" for call in found.calls)
+        return bool(is_op or found.values or self.forms.held_variables(fetch)) and not any(
+            isinstance(n, ast.Attribute) for n in found.impure
+        )
+
+    def _key(self, node: ast.expr, keys: dict[ast.AST, Value]) -> list[Value]:
+        """The values that a feed key may be. `keys` gets the part of it that is known."""
+        part: ast.expr = node
+        while not (value := self.value(part)) and isinstance(part, ast.Subscript):
+            part = part.value
+        if value is None and (name := known_text(self.graph, node)):
+            builts = {self.graph.built, *(built for _, built in self.graph.first_runs)}
+            found = [b.named[name[:-2]] for b in builts if name.endswith(":0") and name[:-2] in b.named]
+            value = found[0] if len(found) == 1 else None
+        leaves = [leaf for leaf in value.leaves() if leaf.kind in PER_RUN] if value else []
+        if value is None or not leaves or (part is not node and value.kind is not Kind.GROUP):
+            raise Refusal(node, f"the feed key {shown(node)}, which is not known to be one tensor")
+        keys[part] = value
+        return leaves if value.kind is not Kind.GROUP else [leaf for leaf in leaves if leaf.kind is Kind.FED]
 
     def plan(self, run: Run) -> Call:
-        index, call = self.index, Call(run)
-        keys = [key for listed in (*run.feeds, run.extras) for key in listed]
-        fed: dict[ast.expr, Value] = {}
-        for key in keys:
-            value = self.value(key)
-            if value is None or value.kind not in PER_RUN or value.form != "tensor":
+        call = Call(run)
+        fed = {key: self._key(key, call.keys) for key in run.feed.keys}
+        for key, value in call.keys.items():
+            if value.kind is Kind.GROUP and any(key in way for way in run.feed.ways):
                 raise Refusal(key, f"the feed key {shown(key)}, which is not known to be one tensor")
-            fed[key] = value
-        self.graph.accounted |= {*run.fetches, *keys}
-        if run.fetches == [run.fetch] and not run.feed and self.stored_form(run.fetch):
-            if any(isinstance(node, ast.Call) and index.api(node) for node in ast.walk(run.fetch)):
-                raise Refusal(run.fetch, f"the fetch {shown(run.fetch)}")
+        self.graph.accounted |= {*run.fetches, *call.keys}
+        if self._stays(run):
             return call
-        sure = set.intersection(*({fed[key] for key in listed} for listed in run.feeds))
+        sure = set.intersection(*({fed[key][0] for key in way if key in call.keys} for way in run.feed.ways))
+        maybe = {value for values in fed.values() for value in values}
+        self.feeds.append(maybe)
         for fetch in run.fetches:
-            self.builder.simplifier.list_variables(fetch)  # type: ignore[arg-type]
+            if isinstance(fetch, ast.IfExp) and fetch is run.fetch:
+                source = self.index.source_of[fetch]
+                first, second = (
+                    source.code(run.call, {fetch: source.code(side)}) for side in (fetch.body, fetch.orelse)
+                )
+                moves.replace(self.index, run.call, f"({first} if {source.code(fetch.test)} else {second})")
             tree = self._tree(fetch)
             result = self._result(call, tree) if fetch is run.fetch else tree
-            call.entries[fetch] = self._entry(run, fetch, tree, result, sure, set(fed.values()))
+            call.entries[fetch] = self._entry(run, fetch, tree, result, sure, maybe)
         return call
+
+    def _tree_of(self, value: Value) -> Tree:
+        if value.kind is not Kind.GROUP:
+            return value
+        return _container(
+            value.container, {key: self._tree_of(item) for key, item in (value.items or {}).items()}
+        )
 
     def _tree(self, node: ast.expr) -> Tree:
         value = self.value(node)
-        if value and value.kind is Kind.FETCHES:
-            return self._tree(value.node)  # type: ignore[arg-type]
-        if value and value.kind in (*PER_RUN, Kind.UPDATE, Kind.VARIABLE, Kind.CONSTANT):
+        if value and value.kind in (*PER_RUN, Kind.UPDATE, Kind.GROUP):
+            return self._tree_of(value)
+        if (
+            value
+            and value.kind in (Kind.VARIABLE, Kind.CONSTANT)
+            and (value.key[0] is not node or value.places)
+        ):
             return value
-        if isinstance(node, (ast.List, ast.Tuple)):
-            return (list if isinstance(node, ast.List) else tuple)(self._tree(item) for item in node.elts)
-        if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
-            return {key.value: self._tree(item) for key, item in zip(node.keys, node.values)}  # type: ignore[union-attr]
+        if entries := entries_of(self.graph, node):
+            return _container(entries[0], {key: self._tree(item) for key, item in entries[1].items()})
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+            sides = (node.left, node.right)
+            if all(
+                isinstance(side, ast.List) or getattr(self.value(side), "kind", None) is Kind.GROUP
+                for side in sides
+            ):
+                return [*self._tree(node.left), *self._tree(node.right)]
+        if isinstance(node, ast.ListComp) and not self.forms.held_variables(node):
+            if any(value.kind is Kind.GROUP for value in effects_of(self.graph, node).values):
+                inlining.unroll_comprehension(self.graph, node)
         return self._fetched_expression(node)
 
     def _fetched_expression(self, node: ast.expr) -> Value:
-        index = self.index
-        found = effects_of(index, self.graph, node)
-        if not found.values and not any(index.api(call) for call in found.calls):
+        index, builder = self.index, self.builder
+        found = effects_of(self.graph, node)
+        if (
+            not found.values
+            and not any(index.api(call) for call in found.calls)
+            and not self.forms.held_variables(node)
+        ):
             raise Refusal(node, f"the fetch {shown(node)}, which is not known to be a part of the graph")
+        if any(names.method_name(call) in ("minimize", "apply_gradients", "apply") for call in found.calls):
+            raise Refusal(node, f"the fetch {shown(node)}, which makes new state at each run")
         identity = (index.function(node), ast.dump(node))
         if identity not in self._anonymous:
-            step = self.builder.training.gradient(node, found) or self.builder.step(node, found)
-            if any(
-                isinstance(key := index.key(use), tuple) and isinstance(key[0], (ast.Lambda, ast.ListComp))
-                for use in step.captured
-            ):
-                raise Refusal(node, f"the fetch {shown(node)}, which differs from run to run")
-            name = "gradients" if step.gradient else (index.api(node).rpartition(".")[2] or "result")
+            update = builder.updates.update(node, node, found)
+            step = update or builder.updates.gradient(node, found) or builder.step(node, found)
+            name = (
+                "gradients"
+                if step.gradient
+                else index.api(node).rpartition(".")[2] or names.method_name(node)
+            )
+            label = "_".join([name or "result", *(v.label for v in step.changes[:1] if update)])
             form = self.forms.held_variables(node) or self.forms.form(node)
-            step.writes[node] = self._anonymous[identity] = Value(Kind.NODE, (node, name), node, form, step)
-            self.graph.steps.append(step)
+            value = self._anonymous[identity] = Value(
+                Kind.UPDATE if update else Kind.NODE, (node, label), node, form, step
+            )
+            if not update:
+                step.writes[node] = value
+                self.graph.steps.append(step)
         return self._anonymous[identity]
 
     def _result(self, call: Call, tree: Tree) -> Tree:
@@ -160,74 +252,135 @@ class Planner:
         self, run: Run, fetch: ast.expr, tree: Tree, result: Tree, sure: set[Value], maybe: set[Value]
     ) -> Entry:
         index, fetched = self.index, list(dict.fromkeys(leaves(tree)))
-        chosen = set(needed([value for value in fetched if value.kind in (*PER_RUN, Kind.UPDATE)], sure))
-        steps = sorted((step for step in self.graph.steps if step in chosen), key=lambda step: step.is_update)
+        optional = [
+            v
+            for v in maybe - sure
+            if v.step and not (v.step.inputs or v.step.awaited) and len(v.step.writes) == 1
+        ]
+        chosen = set(needed([value for value in fetched if value.kind in DISSOLVED], sure))
+        steps = [step for step in self.graph.steps if step in chosen]
         read = {*fetched, *(value for step in steps for value in step.inputs)}
         for value in read:
-            if value in maybe - sure and not has_default(index, value):
-                raise Refusal(run.call, f"`{value.key[1]}`, which is fed in some runs only")
-            if value.kind is Kind.FED and value not in sure and not has_default(index, value):
-                raise Refusal(run.call, f"`{value.key[1]}`, which this run seems to need but not to feed")
+            if value.kind is Kind.NODE and value in maybe - sure and value not in optional:
+                raise Refusal(run.call, f"`{value.label}`, which is fed in some runs only")
+            if value.kind is Kind.FED and value not in maybe and not has_default(index, value):
+                raise Refusal(run.call, f"`{value.label}`, which this run seems to need but not to feed")
             if value in sure and value.step in chosen:
-                raise Refusal(run.call, f"`{value.key[1]}`, which is fed while its statement has to run")
-        self._check(run, steps, fetched, list(leaves(result)))
+                raise Refusal(run.call, f"`{value.label}`, which is fed while its statement has to run")
+            if (
+                value in maybe
+                and value.step
+                and any(step.gradient for step in steps)
+                and any(s.variables for s in needed([value]))
+            ):
+                raise Refusal(
+                    run.call, f"`{value.label}`, which is fed although a gradient may go through it"
+                )
+            if value.kind in (Kind.INITIALIZER, Kind.OBJECT):
+                raise Refusal(run.call, f"`{value.label}`, which is run with other nodes")
+        self._check(run, fetch, steps, list(leaves(result)))
         inner = [value for step in self.graph.steps for value in dict.fromkeys(step.writes.values())]
-        parameters = [
-            v for v in (*self.graph.placeholders, *inner) if v in read and (v in sure or v.kind is Kind.FED)
+        given = [
+            v for v in (*self.graph.placeholders, *inner) if v in read and (v in maybe or v.kind is Kind.FED)
         ]
-        parameters.sort(key=lambda value: has_default(index, value))
-        entry = Entry(fetched, result, parameters, steps, self._home(fetch, steps, fetched), fetch)
+        parameters = sorted(given, key=lambda value: has_default(index, value) or value in optional)
+        built = steps[-1].built if steps else next((b for _, b in self.graph.first_runs), self.graph.built)
+        schedule, home = Schedule(self.graph, steps, sure, run.call), self._home(fetch, steps, fetched)
+        entry = Entry(
+            fetched,
+            result,
+            parameters,
+            schedule,
+            built,
+            home,
+            fetch,
+            [v for v in parameters if v in optional],
+        )
         entry = self.entries.setdefault(
-            repr((_identity(result), sorted(map(id, fetched)), list(map(id, parameters)), id(entry.home))),
+            repr(
+                (
+                    _identity(result),
+                    sorted(map(id, fetched)),
+                    list(map(id, parameters)),
+                    len(entry.optional),
+                    id(entry.home),
+                )
+            ),
             entry,
         )
         is_trimmed = (
-            isinstance(run.feed, ast.Dict)
+            isinstance(run.given, ast.Dict)
             and fetch is run.fetch
             and all(
-                (key and (fed := self.value(key)) and fed in read) or _is_idle(item)
-                for key, item in zip(run.feed.keys, run.feed.values)
+                key and (fed := self.value(key)) and (fed in read or _is_idle(item))
+                for key, item in zip(run.given.keys, run.given.values)
             )
         )
         entry.takes_more |= bool(maybe - set(parameters)) and not is_trimmed
         return entry
 
-    def _check(self, run: Run, steps: list[Step], fetched: list[Value], returned: list[Value]) -> None:
+    def _check(self, run: Run, fetch: ast.expr, steps: list[Step], returned: list[Value]) -> None:
         index = self.index
-        if len([step for step in steps if step.is_update]) > 1:
-            raise Refusal(run.call, "a run of several updates, whose order TensorFlow leaves open")
         if any(step.stays for step in steps):
             raise Refusal(run.call, "a random draw that both starts a variable and is drawn in runs")
-        for value in returned:
-            if value.kind is Kind.UPDATE and names.method_name(value.node) not in names.TRAINING:
-                raise Refusal(run.call, "a use of the value that an assignment returns")
+        if fetch is not run.fetch and any(step.passed for step in steps):
+            raise Refusal(fetch, f"the fetch {shown(fetch)}, which differs from run to run")
+        for step in (value.step for value in returned if value.kind is Kind.UPDATE and value.step):
+            if assignment(index, getattr(step.update, "elt", step.update)):  # type: ignore[arg-type]
+                is_alone = not any(
+                    set(step.changes) & set(other.changes) for other in steps if other is not step
+                )
+                if (
+                    not is_alone
+                    or [v.form for v in step.changes] != ["tensor"]
+                    or isinstance(step.update, ast.ListComp)
+                ):
+                    raise Refusal(run.call, "a use of the values that assignments return")
         gathers = any(_SPARSE_GRADIENTS.search(index.api(node)) for node in names.whole_names(index))
-        if gathers and any(value.kind is Kind.NODE and _may_be_gradient(value) for value in returned):
+        if gathers and any(value.kind is Kind.NODE and _may_be_gradient(index, value) for value in returned):
             raise Refusal(run.call, "a fetched gradient that may be sparse")
 
     def _home(self, fetch: ast.expr, steps: list[Step], fetched: list[Value]) -> ast.AST:
         """The class that has all the steps, or else the innermost function that has one."""
         index = self.index
         homes = {self.home_of(step.function) for step in steps}
-        homes |= {
-            self.home_of(value.key[0]) if not isinstance(value.key[0], ast.ClassDef) else value.key[0]
-            for value in fetched
-            if not value.step
-        }
+        homes = homes or {self.home_of(index.function(v.node)) for v in fetched if v.node in index.parents}
         if len(homes) == 1:
             return homes.pop()
+        own = self.home_of(index.function(fetch))
+        if (
+            own in homes
+            and isinstance(own, ast.ClassDef)
+            and all(isinstance(h, (ast.ClassDef, ast.Module)) for h in homes)
+        ):
+            return own
         flat = [home for home in homes if not isinstance(home, ast.ClassDef)] or [
             self.home_of(index.function(fetch))
         ]
         return max(flat, key=lambda home: len(list(index.ancestors(home))))
 
 
-def _may_be_gradient(value: Value) -> bool:
+def _container(kind: str, items: dict[Any, Tree]) -> Tree:
+    if kind in ("list", "tuple", "dict"):
+        return items if kind == "dict" else (list if kind == "list" else tuple)(items.values())
+    made = Record(items)
+    made.maker = kind
+    return made
+
+
+def _may_be_gradient(index: Index, value: Value) -> bool:
     """Whether a value may be a variable's gradient itself, and not the result of an op on it."""
-    if not value.step or not any(step.gradient and not step.watched for step in needed([value], set())):
+    if not value.step or not any(step.gradient and not step.watched for step in needed([value], None, False)):
         return False
     made = value.step.node.value if isinstance(value.step.node, ast.Assign) else value.step.node
-    return value.form != "tensor" or bool(value.step.gradient) or not isinstance(made, (ast.Call, ast.BinOp))
+    if (
+        value.form in ("tensor", "bytes")
+        and isinstance(made, (ast.Call, ast.BinOp))
+        and not value.step.gradient
+    ):
+        return index.api(made) == "clip_by_norm"
+    item = made.elt if isinstance(made, ast.ListComp) else None
+    return not (isinstance(item, ast.Call) and index.api(item) not in ("", "clip_by_norm", "identity"))
 
 
 def _identity(tree: Tree) -> object:
@@ -238,9 +391,7 @@ def _identity(tree: Tree) -> object:
 
 def _is_idle(node: ast.AST) -> bool:
     """Whether leaving an expression out changes nothing."""
-    return not any(
-        isinstance(part, (ast.Call, ast.NamedExpr, ast.Yield, ast.Await)) for part in ast.walk(node)
-    )
+    return not any(isinstance(part, (ast.Call, ast.NamedExpr, ast.Yield, ast.Await)) for part in walk(node))
 
 
 def default_of(index: Index, value: Value) -> object:

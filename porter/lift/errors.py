@@ -1,4 +1,4 @@
-"""The two ways in which one attempt at lifting ends early."""
+"""The ways in which one attempt at lifting ends early."""
 
 from __future__ import annotations
 
@@ -15,6 +15,14 @@ class Refusal(Exception):
 
 class Restart(Exception):
     """The source was edited into a simpler one that builds the same graph, and must be read again."""
+
+
+class Crowded(Refusal):
+    """A statement that has to move shares its line with another."""
+
+    def __init__(self, statement: ast.stmt) -> None:
+        super().__init__(statement, "several statements on one line")
+        self.statement = statement
 
 
 def shown(node: ast.AST) -> str:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import builtins
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from keyword import iskeyword
 from typing import Any, TypeVar
 
-from porter.lift.errors import Refusal
+from porter.lift.errors import Refusal, Restart
 from porter.lift.text import Source
 from porter.sources.project import Project
 from porter.tables import Row, Table
@@ -19,16 +20,16 @@ Key = tuple[ast.AST, str]  # a scope and a name in it; a class also stands for i
 N = TypeVar("N", bound=ast.AST)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 SCOPES = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
-LOOPS = (ast.For, ast.While, ast.Lambda, *COMPREHENSIONS)
 _DECLARING: tuple[type[ast.AST], ...] = (
     *(ast.AsyncFunctionDef, ast.Match, ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom),
     *(ast.FunctionDef, ast.ClassDef, ast.arg, ast.ExceptHandler, ast.Name),
 )
 _REFLECTION = {"eval", "exec", "globals", "locals", "setattr", "__import__"}
+_TENSORFLOW = ("tensorflow", "tensorflow.compat.v1")
 
 
 def is_load(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Load)
+    return type(getattr(node, "ctx", None)) is ast.Load
 
 
 def line_of(node: ast.AST) -> int:
@@ -39,43 +40,68 @@ def parameters(function: ast.FunctionDef | ast.Lambda) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs]
 
 
-def defaults(function: ast.FunctionDef) -> dict[str, ast.expr]:
+def defaults(function: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
     given = function.args
     pairs = [*zip([*given.posonlyargs, *given.args][::-1], given.defaults[::-1])]
     return {p.arg: value for p, value in (*pairs, *zip(given.kwonlyargs, given.kw_defaults)) if value}
 
 
+def paired(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """Split `a, b = x, y` into its parts."""
+    if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
+        return [pair for t, v in zip(target.elts, value.elts) for pair in paired(t, v)]
+    return [(target, value)]
+
+
+@functools.lru_cache(4096)
+def _resolved(table: Table, name: str, v1: bool) -> tuple[str, Row | None]:
+    if name.partition(".")[0] not in table.roots:
+        return "", None
+    row = table.find(for_mode(canonical := table.canonical(name, v1), False))
+    return short_name(row.name if row else canonical), row
+
+
 class Index:
     def __init__(self, sources: list[Source], project: Project, table: Table, v1: bool) -> None:
         self.sources, self.project, self.table, self.v1 = sources, project, table, v1
-        self.source_of = {node: source for source in sources for node in source.nodes}
-        self.parents = {child: node for source in sources for child, node in source.parents.items()}
+        self.source_of: dict[ast.AST, Source] = {}
+        self.parents: dict[ast.AST, ast.AST] = {}
+        for source in sources:
+            self.source_of |= dict.fromkeys(source.nodes, source)
+            self.parents |= source.parents
         self._by_type: dict[type, list[Any]] = defaultdict(list)
         for node in self.source_of:
             self._by_type[type(node)].append(node)
         self._found: dict[Key, Key | None] = {}
-        self._apis: dict[ast.AST | None, str] = {}
+        self._keys: dict[ast.AST | None, Key | None] = {}
+        self._imported: dict[ast.AST | None, str] = {}
+        self._entries: dict[ast.AST | None, tuple[str, Row | None]] = {}
         self._modules = {source.path: source.tree for source in sources}
         self._scopes: dict[ast.AST, ast.AST] = {}
         self._bound: set[Key] = set()
         self._outer: dict[Key, bool] = {}  # names declared global (True) or nonlocal
         self._imports: dict[Key, str | Key | ast.Module] = {}
         self._stars: dict[ast.AST, list[ast.Module]] = defaultdict(list)
+        self._heirs: dict[ast.AST, ast.ClassDef] = {}  # the one class that is made of each line of descent
         self.definitions: dict[Key, ast.FunctionDef | ast.ClassDef] = {}
         self.instances: dict[Key, ast.ClassDef] = {}
+        self.mixed: set[Key] = set()  # names that hold instances of several classes
         self.flows: list[tuple[ast.expr, Key]] = []  # each value that is assigned or passed, and where to
         self.calls: dict[ast.FunctionDef, list[ast.Call]] = {}
+        self.facts: dict[object, Any] = {}  # what other modules have worked out from this reading
         for node in (node for kind in _DECLARING for node in self.all(kind)):
             self._declare(node)
+        self._settle_inheritance()
         self._follow_values()
         self.uses: dict[Key, list[ast.AST]] = defaultdict(list)
         for node in (*self.all(ast.arg), *self.all(ast.Name), *self.all(ast.Attribute)):
             if key := self.key(node):
                 self.uses[key].append(node)
-            if isinstance(node, ast.Name) and node.id in _REFLECTION and not key:
+            elif isinstance(node, ast.Name) and node.id in _REFLECTION:
                 raise Refusal(node, f"`{node.id}`, which may reach any name")
 
     def all(self, kind: type[N]) -> list[N]:
+        """In the order of the source."""
         return self._by_type[kind]
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
@@ -83,15 +109,24 @@ class Index:
             yield (node := self.parents[node])
 
     def statement(self, node: ast.AST) -> ast.stmt:
-        return next(outer for outer in (node, *self.ancestors(node)) if isinstance(outer, ast.stmt))
+        while not isinstance(node, ast.stmt):
+            node = self.parents[node]
+        return node
 
-    def is_inside(self, node: ast.AST, outer: ast.AST) -> bool:
-        return node is outer or outer in self.ancestors(node)
+    def block(self, statement: ast.AST) -> list[ast.stmt]:
+        """The statements among which one stands."""
+        fields = ast.iter_fields(self.parents[statement])
+        return next(found for _, found in fields if isinstance(found, list) and statement in found)
+
+    def is_inside(self, node: ast.AST | None, outer: ast.AST) -> bool:
+        while node is not outer and node is not None:
+            node = self.parents.get(node)
+        return node is outer
 
     def scope(self, node: ast.AST) -> ast.AST:
-        if node not in self._scopes:
-            self._scopes[node] = self._find_scope(node)
-        return self._scopes[node]
+        if (found := self._scopes.get(node)) is None:
+            found = self._scopes[node] = self._find_scope(node)
+        return found
 
     def _find_scope(self, node: ast.AST) -> ast.AST:
         parent = self.parents.get(node)
@@ -102,13 +137,15 @@ class Index:
             if isinstance(outer, COMPREHENSIONS) and outer.generators[0].iter in path[:place]:
                 continue
             is_default = isinstance(path[place - 1], ast.arguments) and not isinstance(node, ast.arg)
-            if isinstance(outer, SCOPES) and not is_default:
+            if isinstance(outer, SCOPES) and not is_default and node not in getattr(outer, "bases", ()):
                 return outer
         return node
 
     def function(self, node: ast.AST) -> ast.AST:
         """The function or module whose body holds a node."""
-        return next(o for o in self.ancestors(node) if isinstance(o, (ast.FunctionDef, ast.Module)))
+        while not isinstance(node := self.parents[node], (ast.FunctionDef, ast.Module)):
+            pass
+        return node
 
     def is_local(self, node: ast.AST) -> bool:
         """Whether a name belongs to the function that uses it."""
@@ -117,21 +154,23 @@ class Index:
 
     def class_of(self, function: ast.AST) -> ast.ClassDef | None:
         parent = self.parents.get(function)
-        return parent if isinstance(parent, ast.ClassDef) else None
+        return self._heirs.get(parent, parent) if isinstance(parent, ast.ClassDef) else None
 
     @staticmethod
-    def identifier(node: ast.AST) -> str:
+    def identifier(node: ast.AST | None) -> str:
         fields = ("id", "attr", "arg", "asname", "name")
         return next((name for field in fields if isinstance(name := getattr(node, field, None), str)), "")
 
     def _declare(self, node: ast.AST) -> None:
-        if isinstance(node, (ast.AsyncFunctionDef, ast.Match)):
+        if isinstance(node, ast.Name):
+            if not is_load(node):
+                self._bound.add((self.scope(node), node.id))
+        elif isinstance(node, (ast.AsyncFunctionDef, ast.Match)):
             raise Refusal(node, "an `async` function or a `match` statement")
-        if isinstance(node, (ast.Global, ast.Nonlocal)):
-            self._outer |= {(self.scope(node), name): isinstance(node, ast.Global) for name in node.names}
-            self._bound |= {
-                (self.source_of[node].tree, n) for n in node.names if isinstance(node, ast.Global)
-            }
+        elif isinstance(node, (ast.Global, ast.Nonlocal)):
+            is_global = isinstance(node, ast.Global)
+            self._outer |= {(self.scope(node), name): is_global for name in node.names}
+            self._bound |= {(self.source_of[node].tree, name) for name in node.names if is_global}
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             self._declare_import(node)
         elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
@@ -139,16 +178,15 @@ class Index:
                 raise Refusal(node, f"a second definition of `{node.name}`")
             self.definitions[key] = node
             self._bound.add(key)
-        elif isinstance(node, (ast.arg, ast.ExceptHandler)) or (
-            isinstance(node, ast.Name) and not is_load(node)
-        ):
+        else:
             self._bound.add((self.scope(node), self.identifier(node)))
 
     def _declare_import(self, node: ast.Import | ast.ImportFrom) -> None:
         scope, path, level = self.scope(node), self.source_of[node].path, getattr(node, "level", 0)
 
         def module(name: str) -> ast.Module | None:
-            return self._modules.get(self.project.find_module(name, path, level))  # type: ignore[arg-type]
+            found = len(self.sources) > 1 and self.project.find_module(name, path, level)
+            return self._modules.get(found)  # type: ignore[arg-type]
 
         for alias in node.names:
             if isinstance(node, ast.Import):
@@ -167,6 +205,30 @@ class Index:
             self._bound.add(key)
             self._imports[key] = meaning
 
+    def lineage(self, owner: ast.ClassDef) -> list[ast.ClassDef]:
+        """A class, and its bases in the program, as far as each has just one."""
+        base = self.definitions.get(self.key(owner.bases[0])) if len(owner.bases) == 1 else None  # type: ignore[arg-type]
+        return [owner, *(self.lineage(base) if isinstance(base, ast.ClassDef) and base is not owner else ())]
+
+    def makers(self, owner: ast.ClassDef) -> list[ast.Call]:
+        """The calls that make a class, or one derived from it."""
+        made = ((call, self.definitions.get(self.key(call.func))) for call in self.all(ast.Call))  # type: ignore[arg-type]
+        return [call for call, kind in made if isinstance(kind, ast.ClassDef) and owner in self.lineage(kind)]
+
+    def _settle_inheritance(self) -> None:
+        """Where only one class of a family is made, all the family's methods are its own."""
+        heirs = {}
+        for owner in self.all(ast.ClassDef):
+            if len(line := self.lineage(owner)) > 1:
+                made = {self.definitions[self.key(call.func)] for call in self.makers(line[-1])}  # type: ignore[index]
+                heirs |= dict.fromkeys(line[1:], owner) if made == {owner} else {}
+        for base, owner in heirs.items():
+            for method in (item for item in base.body if isinstance(item, ast.FunctionDef)):
+                self.definitions.setdefault((owner, method.name), method)
+        self._heirs = heirs
+        self._found.clear()
+        self._keys.clear()
+
     def lookup(self, scope: ast.AST, name: str) -> Key | None:
         if (scope, name) not in self._found:
             self._found[scope, name] = self._look_up(scope, name)
@@ -178,25 +240,35 @@ class Index:
                 return self.source_of[scope].tree, name
             is_hidden = isinstance(outer, ast.ClassDef) and outer is not scope
             if (outer, name) in self._bound and (outer, name) not in self._outer and not is_hidden:
-                imported = self._imports.get((outer, name))
-                return self.lookup(*imported) if isinstance(imported, tuple) else (outer, name)
+                if isinstance(imported := self._imports.get((outer, name)), tuple):
+                    return self.lookup(*imported)
+                return self._heirs.get(outer, outer), name
             for home in self._stars.get(outer, ()):
                 if (home, name) in self._bound:
                     return self.lookup(home, name)
         return None
 
     def key(self, node: ast.AST | None) -> Key | None:
+        if node in self._keys:
+            return self._keys[node]
+        found = None
         if isinstance(node, (ast.Name, ast.arg)):
-            return self.lookup(self.scope(node), node.id if isinstance(node, ast.Name) else node.arg)
-        if isinstance(node, ast.Attribute) and (base := self.key(node.value)):
+            found = self.lookup(self.scope(node), node.id if isinstance(node, ast.Name) else node.arg)
+        elif isinstance(node, ast.Attribute) and (base := self.key(node.value)):
             if isinstance(module := self._imports.get(base), ast.Module):
-                return self.lookup(module, node.attr)
-            if isinstance(owner := self.instances.get(base) or self.definitions.get(base), ast.ClassDef):
-                return owner, node.attr
-        return None
+                found = self.lookup(module, node.attr)
+            elif isinstance(owner := self.instances.get(base) or self.definitions.get(base), ast.ClassDef):
+                found = None if base in self.mixed else (self._heirs.get(owner, owner), node.attr)
+        self._keys[node] = found
+        return found
 
-    def imported(self, node: ast.AST) -> str:
+    def imported(self, node: ast.AST | None) -> str:
         """The dotted name of something from outside the program, or "" for anything else."""
+        if (name := self._imported.get(node)) is None:
+            name = self._imported[node] = self._import_name(node)
+        return name
+
+    def _import_name(self, node: ast.AST | None) -> str:
         if isinstance(node, ast.Attribute) and (base := self.imported(node.value)):
             return f"{base}.{node.attr}"
         if (key := self.key(node)) is None:
@@ -204,54 +276,91 @@ class Index:
         name = self._imports.get(key)
         return name if isinstance(name, str) else ""
 
-    def _canonical(self, node: ast.AST) -> str:
-        name = self.imported(node.func if isinstance(node, ast.Call) else node)
-        return self.table.canonical(name, self.v1) if name.partition(".")[0] in self.table.roots else ""
+    def _entry(self, node: ast.AST | None) -> tuple[str, Row | None]:
+        if (found := self._entries.get(node)) is None:
+            name = self.imported(node.func if type(node) is ast.Call else node)
+            found = self._entries[node] = _resolved(self.table, name, self.v1) if name else ("", None)
+        return found
 
     def row(self, node: ast.AST) -> Row | None:
-        return self.table.find(for_mode(name, False)) if (name := self._canonical(node)) else None
+        return self._entry(node)[1]
 
     def api(self, node: ast.AST | None) -> str:
         """The short name of the TensorFlow function that a node names or calls, such as `nn.relu`."""
-        if node not in self._apis:
-            name = self._canonical(node) if node else ""
-            self._apis[node] = name and short_name(row.name if (row := self.row(node)) else name)  # type: ignore[arg-type]
-        return self._apis[node]
+        return self._entry(node)[0]
 
-    def callee(self, call: ast.AST) -> ast.FunctionDef | None:
-        found = self.definitions.get(self.key(call.func)) if isinstance(call, ast.Call) else None  # type: ignore[arg-type]
+    def callee(self, call: ast.AST | None) -> ast.FunctionDef | None:
+        if not isinstance(call, ast.Call):
+            return None
+        if isinstance(call.func, ast.Attribute) and (line := self._searched(call.func)):
+            methods = (item for owner in line for item in owner.body if isinstance(item, ast.FunctionDef))
+            return next((method for method in methods if method.name == call.func.attr), None)
+        key = self.key(call.func)
+        found = self.definitions.get(key)  # type: ignore[arg-type]
         if isinstance(found, ast.ClassDef):
             found = self.definitions.get((found, "__init__"))
+        elif key in self.instances and key not in self.mixed:
+            found = self.definitions.get((self.instances[key], "__call__"))
         return found if isinstance(found, ast.FunctionDef) else None
 
-    def has_self(self, function: ast.FunctionDef) -> bool:
-        is_static = any(self.identifier(d) == "staticmethod" for d in function.decorator_list)
+    def _searched(self, method: ast.Attribute) -> list[ast.ClassDef]:
+        """The classes in which `super().name` or `Base.name` is looked for."""
+        if isinstance(method.value, ast.Call) and self.identifier(method.value.func) == "super":
+            owner = self.parents.get(self.function(method))
+            return self.lineage(owner)[1:] if isinstance(owner, ast.ClassDef) else []
+        owner = self.definitions.get(self.key(method.value))  # type: ignore[arg-type]
+        return self.lineage(owner) if isinstance(owner, ast.ClassDef) else []
+
+    def has_self(self, function: ast.FunctionDef | ast.Lambda) -> bool:
+        is_static = any(self.identifier(d) == "staticmethod" for d in getattr(function, "decorator_list", ()))
         return bool(self.class_of(function) and parameters(function)) and not is_static
 
-    def bind(self, call: ast.Call, function: ast.FunctionDef) -> dict[str, ast.expr] | None:
+    def names_self(self, call: ast.Call) -> bool:
+        """Whether a call is spelled `Base.method(self, ...)`."""
+        owner = self.key(getattr(call.func, "value", None))
+        return isinstance(call.func, ast.Attribute) and isinstance(self.definitions.get(owner), ast.ClassDef)  # type: ignore[arg-type]
+
+    def bind(self, call: ast.Call, function: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr] | None:
         """The arguments of a call by their parameters' names, unless stars hide them."""
-        names = [p.arg for p in parameters(function)[self.has_self(function) :]]
-        if len(call.args) > len(names) or any(isinstance(value, ast.Starred) for value in call.args):
+        skipped = self.has_self(function)
+        names, args = [p.arg for p in parameters(function)[skipped:]], call.args
+        args = args[1:] if skipped and self.names_self(call) else args
+        is_overfull = len(args) > len(names) and not function.args.vararg
+        if is_overfull or any(isinstance(value, ast.Starred) for value in args):
             return None
-        if any(keyword.arg not in names for keyword in call.keywords):
+        if any(k.arg not in names and not (k.arg and function.args.kwarg) for k in call.keywords):
             return None
-        return dict(zip(names, call.args)) | {str(keyword.arg): keyword.value for keyword in call.keywords}
+        return dict(zip(names, args)) | {k.arg: k.value for k in call.keywords if k.arg and k.arg in names}
+
+    def arguments_for(self, key: Key) -> list[ast.expr] | None:
+        """What each call gives a parameter, if all calls are known."""
+        function = key[0]
+        if not isinstance(function, ast.FunctionDef) or not self.is_only_called(function):
+            return None
+        bound = [self.bind(call, function) for call in self.calls[function]]
+        found = [None if given is None else (defaults(function) | given).get(key[1]) for given in bound]
+        return found if found and all(found) else None  # type: ignore[return-value]
 
     def _follow_values(self) -> None:
         for function in self.all(ast.FunctionDef):
             if self.has_self(function):
                 self.instances[function, parameters(function)[0].arg] = self.class_of(function)  # type: ignore[assignment]
-        known = -1
-        while known != len(self.instances):
-            known, self.flows, self.calls = len(self.instances), [], defaultdict(list)
-            for node in (
-                n for kind in (ast.Assign, ast.withitem, ast.FunctionDef, ast.Call) for n in self.all(kind)
-            ):
+        kinds, known = (ast.Assign, ast.withitem, ast.FunctionDef, ast.Call), -1
+        while known != len(self.instances) + len(self.mixed):
+            known, self.flows, self.calls = len(self.instances) + len(self.mixed), [], defaultdict(list)
+            self._keys.clear()
+            for node in (node for kind in kinds for node in self.all(kind)):
                 self._add_flows(node)
-            for value, key in self.flows:
+            for value, key in self.flows if self.all(ast.ClassDef) else ():
                 made = self.definitions.get(self.key(value.func)) if isinstance(value, ast.Call) else None  # type: ignore[arg-type]
-                if isinstance(owner := made or self.instances.get(self.key(value)), ast.ClassDef):  # type: ignore[arg-type]
-                    self.instances.setdefault(key, owner)
+                owner = made or self.instances.get(self.key(value))  # type: ignore[arg-type]
+                if isinstance(owner, ast.ClassDef) and (
+                    self.instances.setdefault(key, owner) is not owner or self.key(value) in self.mixed
+                ):
+                    self.mixed.add(key)
+        self._values: dict[Key, list[ast.expr]] = defaultdict(list)
+        for value, key in self.flows:
+            self._values[key].append(value)
 
     def _add_flows(self, node: ast.AST) -> None:
         pairs: list[tuple[Any, Any]] = []
@@ -263,13 +372,12 @@ class Index:
             self.flows += [(value, (node, name)) for name, value in defaults(node).items()]
         elif isinstance(node, ast.Call) and (function := self.callee(node)):
             self.calls[function].append(node)
-            self.flows += [
-                (value, (function, name)) for name, value in (self.bind(node, function) or {}).items()
-            ]
+            given = self.bind(node, function) or {}
+            self.flows += [(value, (function, name)) for name, value in given.items()]
         self.flows += [(value, key) for target, value in pairs if (key := self.key(target))]
 
-    def values_of(self, key: Key) -> list[ast.expr]:
-        return [value for value, target in self.flows if target == key]
+    def values_of(self, key: Key | None) -> list[ast.expr]:
+        return self._values.get(key, [])  # type: ignore[arg-type]
 
     def stores(self, key: Key | None) -> list[ast.AST]:
         return [node for node in self.uses.get(key, ()) if not is_load(node)] if key else []
@@ -279,14 +387,29 @@ class Index:
 
     def is_only_called(self, function: ast.FunctionDef) -> bool:
         """Whether `calls` has every call of a function."""
-        called = {call.func for call in self.calls.get(function, ())}
+        if ("only called", function) not in self.facts:
+            self.facts["only called", function] = self._is_only_called(function)
+        return bool(self.facts["only called", function])
+
+    def _is_only_called(self, function: ast.FunctionDef) -> bool:
         owner = self.class_of(function)
-        if owner and function.name == "__init__":
+        if owner is None:
+            uses = self.loads((self.scope(function), function.name))
+        elif function.name == "__init__":
             uses = self.loads((self.scope(owner), owner.name))
-            return all(use in called or _is_in_super(self.parents[use]) for use in uses)
-        if owner:
-            return all(node in called for node in self.all(ast.Attribute) if node.attr == function.name)
-        return all(use in called for use in self.loads((self.scope(function), function.name)))
+            uses = [use for use in uses if not _names_a_class(self.parents[use])]
+        elif function.name.startswith("__") and function.name.endswith("__"):
+            return function.name == "__call__"
+        else:
+            uses = [
+                node
+                for node in self.all(ast.Attribute)
+                if node.attr == function.name
+                and (self.key(node) or (owner,))[0] is owner
+                and not self.imported(node)
+            ]
+        calls = (self.parents[use] for use in uses)
+        return all(getattr(call, "func", None) is use and self.callee(call) for call, use in zip(calls, uses))
 
     def reached(self, keys: Iterable[Key]) -> set[Key]:
         """`keys`, and all that their values are assigned or passed to."""
@@ -295,19 +418,25 @@ class Index:
             found |= more
         return found
 
+    def reached_back(self, keys: set[Key | None]) -> set[Key | None]:
+        """`keys`, and the names whose values are assigned or passed to them."""
+        found = set(keys) - {None}
+        while more := {self.key(value) for key in found for value in self.values_of(key)} - found - {None}:
+            found |= more
+        return found
+
     def spell(self, key: Key, scope: ast.AST) -> str | None:
         """How code in `scope` reaches a name or an attribute, if it can."""
         owner, name = key
         if not isinstance(owner, ast.ClassDef):
-            return name if self.lookup(scope, name) == key else None
-        for holder in sorted(
-            (k for k, c in self.instances.items() if c is owner), key=lambda k: k[0] is not scope
-        ):
-            if (
-                holder[0] is not owner
-                and len(self.stores(holder)) == 1
-                and (path := self.spell(holder, scope))
-            ):
+            if self.lookup(scope, name) == key:
+                return name
+            modules = (k for k, held in self._imports.items() if held is owner)
+            return next((f"{k[1]}.{name}" for k in modules if self.lookup(scope, k[1]) == k), None)
+        holders = (k for k, held in self.instances.items() if held is owner and k not in self.mixed)
+        for holder in sorted(holders, key=lambda k: k[0] is not scope):
+            is_fixed = holder[0] is not owner and len(self.stores(holder)) == 1
+            if is_fixed and (path := self.spell(holder, scope)):
                 return f"{path}.{name}"
         return None
 
@@ -316,13 +445,9 @@ class Index:
 
     def fresh(self, wish: str, scope: ast.AST) -> str:
         """A name that hides nothing in `scope`, and that nothing there hides. In a class, an attribute's."""
-        if isinstance(scope, ast.ClassDef):
-            taken = {name for owner, name in (*self.uses, *self.definitions) if owner is scope}
-        else:
-            inner = [node for node in ast.walk(scope) if isinstance(node, (ast.Name, ast.arg))]
-            seen = (n for n in inner if self.function(n) is scope or not self.is_local(n))
-            taken = {self.identifier(node) for node in seen}
-        name, count = wish, 1
+        if ("taken", scope) not in self.facts:
+            self.facts["taken", scope] = self._taken(scope)
+        taken, name, count = self.facts["taken", scope], wish, 1
         while name in taken or (scope, name) in self._bound or hasattr(builtins, name) or iskeyword(name):
             count += 1
             name = f"{wish}_{count}"
@@ -330,21 +455,33 @@ class Index:
         self._found.pop((scope, name), None)
         return name
 
+    def _taken(self, scope: ast.AST) -> set[str]:
+        if isinstance(scope, ast.ClassDef):
+            return {name for owner, name in (*self.uses, *self.definitions) if owner is scope}
+        inner = [node for node in (*self.all(ast.Name), *self.all(ast.arg)) if self.is_inside(node, scope)]
+        return {self.identifier(n) for n in inner if self.function(n) is scope or not self.is_local(n)}
+
     def tf(self, node: ast.AST) -> str:
-        """What the file of `node` calls TensorFlow."""
-        tree = self.source_of[node].tree
+        """What the file of `node` calls TensorFlow. A file with no such import gets one."""
+        source = self.source_of[node]
         for (scope, name), meaning in self._imports.items():
-            if scope is tree and meaning in ("tensorflow", "tensorflow.compat.v1"):
+            if scope is source.tree and meaning in _TENSORFLOW:
                 return name
-        raise Refusal(node, "a file that runs a graph but does not import TensorFlow itself")
+        if (source.tree, "tf") in self._bound:
+            raise Refusal(node, "a file in which `tf` is not TensorFlow")
+        first = next(s for s in source.tree.body if not _is_preamble(s))
+        for other in self.sources:
+            other.forget_edits()
+        source.insert(first, [f"import {_TENSORFLOW[not self.v1]} as tf"])
+        raise Restart
 
 
-def _is_in_super(parent: ast.AST) -> bool:
-    return isinstance(parent, ast.Call) and Index.identifier(parent.func) == "super"
+def _is_preamble(statement: ast.stmt) -> bool:
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_text or getattr(statement, "module", "") == "__future__"
 
 
-def paired(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
-    """Split `a, b = x, y` into its parts."""
-    if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
-        return [pair for t, v in zip(target.elts, value.elts) for pair in paired(t, v)]
-    return [(target, value)]
+def _names_a_class(parent: ast.AST) -> bool:
+    """Whether a use of a class only derives from it, or asks for a member."""
+    is_super = isinstance(parent, ast.Call) and Index.identifier(parent.func) == "super"
+    return is_super or isinstance(parent, (ast.ClassDef, ast.Attribute))

@@ -4,23 +4,30 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from porter.lift import names
 from porter.lift.audit import Audit
+from porter.lift.blocks import plan_unwrapping
 from porter.lift.editing import edit
 from porter.lift.entries import Planner
-from porter.lift.errors import Refusal, Restart
+from porter.lift.errors import Crowded, Refusal, Restart
+from porter.lift.finishing import finished
 from porter.lift.index import Index
+from porter.lift.inlining import remove_idle_methods
+from porter.lift.model import Graph
+from porter.lift.preparing import refuse_unknown_names, spell_plainly
 from porter.lift.sessions import Sessions
-from porter.lift.simplifying import refuse_unknown_names, spell_plainly
-from porter.lift.text import Source
-from porter.lift.tracing import Tracer, unwrap_scopes
+from porter.lift.text import Source, walk
+from porter.lift.tracing import Tracer
+from porter.lift.variables import names_matter
 from porter.lift.writing import Writer
 from porter.sources.files import SourceFile
 from porter.sources.project import Project
 from porter.tables import Table
 
-MOST_WORK = 400_000  # nodes, summed over the readings of one program
+MOST_WORK = 300_000  # nodes, summed over the readings of one program
 
 
 @dataclass
@@ -39,46 +46,93 @@ class Lifting:
 
 
 def lift(project: Project, files: list[SourceFile], table: Table, v1: bool) -> Lifting:
-    sources = [Source(file.path, file.text) for file in files]
-    imported = {path for file in files for path in project.imported_by(file)}
-    named: set[str] = set()  # the full names that get_variable has given
-    work = 0
-    try:
-        while work < MOST_WORK:
-            try:
-                index = Index(sources, project, table, v1)
-                work += len(index.source_of)
-                _attempt(index, [source for source in sources if source.path not in imported], named)
-            except Restart:
-                sources = [source.edited() for source in sources]
-            else:
-                return Lifting({source.path: source.edited() for source in sources})
-        raise Refusal(None, "its size")
-    except Refusal as refusal:
-        return Lifting(obstacle=_obstacle(refusal, sources))
+    """The first attempt keeps the program's loops and branches where it can. A second writes them out."""
+    first = _Attempt(project, files, table, v1, is_thorough=False)
+    lifting = first.run()
+    if lifting.obstacle and first.kept_loops:
+        second = _Attempt(project, files, table, v1, is_thorough=True).run()
+        return lifting if second.obstacle else second
+    return lifting
+
+
+class _Attempt:
+    def __init__(
+        self, project: Project, files: list[SourceFile], table: Table, v1: bool, is_thorough: bool
+    ) -> None:
+        self.read = partial(Index, project=project, table=table, v1=v1)
+        self.sources = [Source(file.path, file.text) for file in files]
+        self.imported = {path for file in files for path in project.imported_by(file)}
+        self.is_thorough, self.kept_loops = is_thorough, False
+        self._needs: tuple[bool, bool] | None = None  # settled before edits take the signs of them away
+
+    def run(self) -> Lifting:
+        work, originals = 0, self.sources
+        try:
+            while work < MOST_WORK:
+                try:
+                    index = self.read(self.sources)
+                    work += len(index.source_of)
+                    self._once(index)
+                except Restart:
+                    self.sources = [source.edited() for source in self.sources]
+                except Crowded as crowded:
+                    for source in self.sources:
+                        source.forget_edits()
+                    index.source_of[crowded.statement].spread(crowded.statement)
+                    self.sources = [source.edited() for source in self.sources]
+                else:
+                    sources = finished([source.edited() for source in self.sources], originals, self.read)
+                    return Lifting({source.path: source for source in sources})
+            self.kept_loops = False
+            raise Refusal(None, "its size")
+        except Refusal as refusal:
+            return Lifting(obstacle=_obstacle(refusal, self.sources))
+
+    def _once(self, index: Index) -> None:
+        scripts = [source for source in index.sources if source.path not in self.imported]
+        refuse_unknown_names(index)
+        if not names.uses(index, *names.SESSIONS):
+            raise Refusal(None, "a graph that no session of this program runs")
+        if len(scripts) != 1:
+            raise Refusal(None, "several scripts that share the code of one graph")
+        graph = Graph(index, is_thorough=self.is_thorough)
+        if self._needs is None:
+            spell_plainly(graph)
+            is_listed = names.uses(index, *names.LISTINGS) or any(
+                n.attr == "compute_gradients" for n in index.all(ast.Attribute)
+            )
+            self._needs = (names_matter(index), is_listed)
+        graph.needs_names, graph.itemizes = self._needs[0], any(self._needs) or self.is_thorough
+        remove_idle_methods(index)
+        sessions = Sessions(index)
+        graph.fed_names = index.reached_back(
+            {index.key(key) for run in sessions.runs for key in run.feed.keys}
+        )
+        try:
+            _lift(graph, sessions, scripts[0])
+        finally:
+            self.kept_loops |= graph.kept_loops
 
 
 def _obstacle(refusal: Refusal, sources: list[Source]) -> Obstacle:
     for source in sources:
-        if hasattr(refusal.node, "lineno") and any(node is refusal.node for node in ast.walk(source.tree)):
+        if hasattr(refusal.node, "lineno") and any(node is refusal.node for node in walk(source.tree)):
             return Obstacle(source.path, source.origins[refusal.node.lineno - 1], refusal.construct)  # type: ignore[union-attr]
     home = next((source for source in sources if "tensorflow" in source.text), sources[0])
     return Obstacle(home.path, 1, refusal.construct)
 
 
-def _attempt(index: Index, scripts: list[Source], named: set[str]) -> None:
-    refuse_unknown_names(index)
-    sessions = Sessions(index)
-    if len(scripts) != 1:
-        raise Refusal(None, "several scripts that share the code of one graph")
-    spell_plainly(index)
-    tracer = Tracer(index, sessions, named)
-    graph = tracer.trace(scripts[0].tree)
-    planner = Planner(index, graph, tracer.builder)
+def _lift(graph: Graph, sessions: Sessions, script: Source) -> None:
+    tracer, audit = Tracer(graph, sessions), Audit(graph, sessions)
+    tracer.trace(script.tree)
+    carriers = sessions.carriers() + audit.settle_parameters()
+    planner = Planner(tracer.builder)
     calls = [planner.plan(run) for run in sessions.runs]
-    carriers = sessions.carriers()
     graph.accounted |= {*carriers, *(part for run in sessions.runs for part in sessions.plumbing_in(run))}
-    unwrap_scopes(index, graph, sessions)
+    graph.accounted |= {
+        store for key in sessions.keys for store in graph.index.stores(key) if isinstance(store, ast.arg)
+    }
+    plan_unwrapping(tracer.builder, tracer.lifetimes)
     writer = Writer(planner)
-    Audit(index, graph, sessions).check(writer.steps)
-    edit(writer, calls, carriers)
+    audit.check(writer.steps)
+    edit(writer, calls, carriers, sessions.feeds.fields)

@@ -3,21 +3,39 @@
 from __future__ import annotations
 
 import ast
+from typing import TYPE_CHECKING
 
 from porter.lift import moves, names
 from porter.lift.effects import GROWERS, Effects, effects_of
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.forms import new_variables
 from porter.lift.index import Index, Key, is_load
-from porter.lift.model import PER_RUN, Shape
-from porter.lift.simplifying import Simplifier, size_read
+from porter.lift.known import find
+from porter.lift.model import PER_RUN
+from porter.lift.op_shapes import first_of
+from porter.lift.shapes import Frame, shape_read
+from porter.lift.sizes import Shape, Size
+from porter.lift.text import walk
+
+if TYPE_CHECKING:
+    from porter.lift.simplifying import Simplifier
+
+
+def size_read(node: ast.AST) -> ast.expr | None:
+    """The tensor of `x.shape[1]`, in any of its spellings."""
+    match node:
+        case ast.Call(ast.Name("int"), [inner]) | ast.Attribute(inner, "value"):
+            return size_read(inner)
+        case ast.Subscript(shape, position) if isinstance(moves.constant(position), int):
+            return shape_read(shape)
+    return None
 
 
 def written(index: Index, statement: ast.AST) -> dict[ast.AST, Key]:
     """The names that a statement binds or whose containers it changes, apart from a comprehension's own."""
     found = {}
-    for node in ast.walk(statement):
-        key, parent = index.key(node), index.parents[node]
+    for node in walk(statement):
+        key, parent = index.key(node), index.parents.get(node)
         grows = isinstance(parent, ast.Attribute) and parent.attr in GROWERS and index.key(parent) is None
         is_stored_in = isinstance(parent, ast.Subscript) and parent.value is node and not is_load(parent)
         if key and not index.is_inside(key[0], statement) and (not is_load(node) or grows or is_stored_in):
@@ -26,7 +44,7 @@ def written(index: Index, statement: ast.AST) -> dict[ast.AST, Key]:
 
 
 def _keys(index: Index, node: ast.AST) -> set[Key]:
-    return {key for part in ast.walk(node) if is_load(part) and (key := index.key(part))}
+    return {key for part in walk(node) if is_load(part) and (key := index.key(part))}
 
 
 def split_loop(simplifier: Simplifier, loop: ast.For, found: Effects) -> None:
@@ -35,11 +53,11 @@ def split_loop(simplifier: Simplifier, loop: ast.For, found: Effects) -> None:
     if not makes or not any(value.kind in PER_RUN for value in found.values):
         return
     jumps = (ast.Break, ast.Continue, ast.Return)
-    if loop.orelse or any(isinstance(node, jumps) for node in ast.walk(loop)):
+    if loop.orelse or any(isinstance(node, jumps) for node in walk(loop)):
         raise Refusal(loop, "a loop that builds layers, and may end early")
     source = index.source_of[loop]
     for block in (statement for statement in loop.body if isinstance(statement, ast.With)):
-        if simplifier.scopes is None and all(
+        if all(
             index.api(item.context_expr) in ("name_scope", "device") or _is_plain_scope(index, item)
             for item in block.items
         ):
@@ -48,8 +66,8 @@ def split_loop(simplifier: Simplifier, loop: ast.For, found: Effects) -> None:
     for statement in loop.body:
         if isinstance(statement, ast.Assign):
             moves.split(index, statement)
-        moves.fold_choices(index, statement)
-        for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
+        moves.fold_choices(graph, statement)
+        for call in (node for node in walk(statement) if isinstance(node, ast.Call)):
             if (
                 index.api(call) in names.LAYERS | {"get_variable"}
                 or index.callee(call)
@@ -96,45 +114,32 @@ def _is_kept(index: Index, call: ast.Call) -> bool:
 
 def _carry_sizes(simplifier: Simplifier, loop: ast.For) -> None:
     """Keep the width of the tensor that goes round the loop in a number, for the variables' shapes."""
-    index, source = simplifier.index, simplifier.index.source_of[loop]
-    reads = [
-        (node, read)
-        for node in ast.walk(loop)
-        if (read := size_read(node)) and not size_read(index.parents[node])
-    ]
-    reads = [
-        (node, read) for node, read in reads if (value := simplifier.value(read[0])) and value.kind in PER_RUN
-    ]
+    index, source, shapes = simplifier.index, simplifier.index.source_of[loop], simplifier.shapes
+    reads = [node for node in walk(loop) if size_read(node) and not size_read(index.parents[node])]
+    reads = [n for n in reads if (value := find(simplifier.graph, size_read(n))) and value.kind in PER_RUN]
     if not reads:
         return
-    tensor = reads[0][1][0]
-    key, start = index.key(tensor), simplifier.value(tensor).shape  # type: ignore[union-attr]
-    assert key
-    size = start and start.size(-1)
-    if not (start and size and simplifier.holds_here(size, start.scope, loop)):
-        raise Refusal(tensor, f"the size of {shown(tensor)}, which shapes a variable but is not known")
-    width, function = index.fresh(f"{key[1]}_size", index.function(loop)), index.function(loop)
-    shapes: dict[Key, Shape | None] = {key: Shape(function, start.rank, {-1: width})}
+    tensor = size_read(reads[0])
+    key, start = index.key(tensor), shapes.shape(tensor, Frame())
+    assert key and tensor
+    unknown = Refusal(tensor, f"the size of {shown(tensor)}, which shapes a variable but is not known")
+    if not (first := (size := start.size(-1)) and size.text(loop)):
+        raise unknown
+    width = index.fresh(f"{key[1]}_size", index.function(loop))
+    frame = Frame(
+        None, {key: lambda: Shape([None] * (start.rank or 0) or None).ending_in(Size(None, lambda _: width))}
+    )
     for statement in loop.body:
-        for node, (measured, axis) in reads:
-            if index.is_inside(node, statement):
-                known = shapes.get(index.key(measured))  # type: ignore[arg-type]
-                if not (known and (text := known.size(axis))):
-                    raise Refusal(node, f"{shown(node)}, which shapes a variable but is not known")
-                source.replace(node, text)
-        for node, target in written(index, statement).items():
-            is_whole = isinstance(statement, ast.Assign) and node in statement.targets
-            shapes[target] = simplifier.forms.shape(statement.value, shapes) if is_whole else None  # type: ignore[attr-defined]
-    end = shapes[key]
-    changed = [key for key in written(index, loop).values() if key[1] in (end and end.size(-1) or "")]
-    if (
-        not (end and end.size(-1))
-        or end.rank != start.rank
-        or any(len(index.stores(k)) > 1 for k in changed if k[1] == end.size(-1))
-    ):
-        raise Refusal(tensor, f"the size of {shown(tensor)}, which shapes a variable but is not known")
-    source.insert(loop, [f"{source.tag(loop)}{width} = {size}"])
-    source.insert(loop.body[-1], [f"{width} = {end.size(-1)}"], after=True)
+        for node in (node for node in reads if index.is_inside(node, statement)):
+            if not (text := (size := shapes.size(node, frame)) and size.text(statement)):
+                raise unknown
+            source.replace(node, text)
+        frame = shapes.after(statement, frame)
+    end = first_of(shapes.nest(tensor, frame))
+    if not (last := (size := end.size(-1)) and size.text(loop.body[-1])) or end.rank != start.rank:
+        raise unknown
+    source.insert(loop, [f"{source.tag(loop)}{width} = {first}"])
+    source.insert(loop.body[-1], [f"{width} = {last}"], after=True)
     raise Restart
 
 
@@ -157,7 +162,7 @@ def _write(simplifier: Simplifier, loop: ast.For, first: list[ast.stmt], later: 
         ):
             raise Refusal(statement, f"`{key[1]}`, which both halves of a loop that builds layers need")
     if not passed or any(
-        index.api(c) in names.MAKERS for s in later for c in effects_of(index, simplifier.graph, s).calls
+        index.api(c) in names.MAKERS for s in later for c in effects_of(simplifier.graph, s).calls
     ):
         raise Refusal(loop, "a loop whose variables depend on what it computes")
     lists = {key: index.fresh(f"{key[1]}_list", function) for key in passed}

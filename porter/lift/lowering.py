@@ -6,10 +6,11 @@ import ast
 from collections.abc import Callable
 
 from porter.lift import moves, names
-from porter.lift.errors import Refusal, shown
-from porter.lift.index import Index
+from porter.lift.errors import Refusal, Restart, shown
+from porter.lift.known import known
+from porter.lift.layers import padding_of, require_single_precision, sizes_of, spatial_rank
+from porter.lift.model import Graph
 from porter.lift.text import wrapped
-from porter.lift.variables import own_collection, padding_of, size_pair
 
 _RATE = "learning_rate global_step decay_steps"
 _DECAYS = {
@@ -17,31 +18,52 @@ _DECAYS = {
     "train.inverse_time_decay": ("InverseTimeDecay", f"{_RATE} decay_rate staircase"),
     "train.polynomial_decay": ("PolynomialDecay", f"{_RATE} end_learning_rate power cycle"),
     "train.cosine_decay": ("CosineDecay", f"{_RATE} alpha"),
+    "train.cosine_decay_restarts": (
+        "CosineDecayRestarts",
+        "learning_rate global_step first_decay_steps t_mul m_mul alpha",
+    ),
     "train.piecewise_constant": ("PiecewiseConstantDecay", "x boundaries values"),
 }
-_COUNTERS = ("train.get_or_create_global_step", "train.create_global_step")
-# With no weights, each is the mean over all elements. The parameters, and the elements' losses.
+# The parameters of a loss before `weights`, those after it, and the elements' losses.
 _LOSSES = {
-    "losses.mean_squared_error": ("labels predictions", "{tf}.square({1} - {0})"),
-    "losses.absolute_difference": ("labels predictions", "{tf}.abs({1} - {0})"),
+    "losses.mean_squared_error": ("labels predictions", "", "{tf}.square({1} - {0})"),
+    "losses.absolute_difference": ("labels predictions", "", "{tf}.abs({1} - {0})"),
+    "losses.hinge_loss": ("labels logits", "", "{tf}.nn.relu(1 - (2 * {0} - 1) * {1})"),
+    "losses.log_loss": (
+        "labels predictions",
+        "epsilon=1e-7",
+        "-{0} * {tf}.log({1} + {2}) - (1 - {0}) * {tf}.log(1 - {1} + {2})",
+    ),
+    "losses.huber_loss": ("labels predictions", "delta=1.0", "{tf}.lifted.huber({1} - {0}, {2})"),
     "losses.sigmoid_cross_entropy": (
         "multi_class_labels logits",
+        "",
         "{tf}.nn.sigmoid_cross_entropy_with_logits(labels={0}, logits={1})",
     ),
     "losses.softmax_cross_entropy": (
         "onehot_labels logits",
+        "",
         "{tf}.nn.softmax_cross_entropy_with_logits(labels={0}, logits={1})",
     ),
     "losses.sparse_softmax_cross_entropy": (
         "labels logits",
+        "",
         "{tf}.nn.sparse_softmax_cross_entropy_with_logits("
         "labels={tf}.reshape({0}, {tf}.shape({1})[:-1]), logits={1})",
     ),
 }
+# What a metric sums, and what it divides that by.
+_METRICS = {
+    "metrics.mean": ("{0}", "{tf}.ones_like({0})"),
+    "metrics.accuracy": ("{tf}.equal({0}, {1})", "{tf}.ones_like({0})"),
+    "metrics.mean_squared_error": ("{tf}.square({1} - {0})", "{tf}.ones_like({0})"),
+    "metrics.mean_absolute_error": ("{tf}.abs({1} - {0})", "{tf}.ones_like({0})"),
+}
 
 
-def _schedule(index: Index, call: ast.Call) -> str:
+def _schedule(graph: Graph, call: ast.Call) -> str:
     """A decay is one of Keras's schedules, called with the step."""
+    index = graph.index
     schedule, order = _DECAYS[index.api(call)]
     given = names.arguments(call, order)
     step = given.pop("global_step", None) or given.pop("x")
@@ -52,70 +74,176 @@ def _schedule(index: Index, call: ast.Call) -> str:
     return wrapped(head, settings, f")({index.code(step)})", call.col_offset)
 
 
-def _global_step(index: Index, call: ast.Call) -> str:
-    makers = [other for other in index.all(ast.Call) if index.api(other) in _COUNTERS]
-    by_hand = [
-        k for k in index.all(ast.keyword) if k.arg == "name" and moves.constant(k.value) == "global_step"
-    ]
-    if len(makers) > 1 or by_hand or call.args or call.keywords:
-        raise Refusal(makers[-1], "a second look-up of the global step")
-    if not isinstance(index.function(call), ast.Module) and len(index.calls[index.function(call)]) > 1:  # type: ignore[index]
-        raise Refusal(call, "a second look-up of the global step")
-    tf = index.tf(call)
-    return f"{tf}.Variable(0, dtype={tf}.int64, trainable=False)"
-
-
-def _pooling(index: Index, call: ast.Call) -> str:
-    given = names.arguments(call, "inputs pool_size strides padding")
-    window, strides = (f"[1, {size_pair(index, given[name])}, 1]" for name in ("pool_size", "strides"))
-    op = "max_pool" if "max" in index.api(call) else "avg_pool"
-    return (
-        f"{index.tf(call)}.nn.{op}({index.code(given['inputs'])}, {window}, {strides}, {padding_of(given)})"
+def _pooling(graph: Graph, call: ast.Call) -> str:
+    index, is_slim = graph.index, graph.index.api(call).startswith("contrib.")
+    order = ("kernel_size", "stride") if is_slim else ("pool_size", "strides")
+    given, rank = (
+        names.arguments(call, f"inputs {' '.join(order)} padding", "name scope"),
+        spatial_rank(graph, call),
     )
+    window, strides = (f"[1, {sizes_of(graph, given[n], rank) if n in given else '2, 2'}, 1]" for n in order)
+    op = ("max_pool" if "max" in index.api(call) else "avg_pool") + "1d" * (rank == 1)
+    return f"{index.tf(call)}.nn.{op}({index.code(given['inputs'])}, {window}, {strides}, {padding_of(graph, given)})"
 
 
-def _dropout(index: Index, call: ast.Call) -> str:
-    given, tf = names.arguments(call, "inputs rate training"), index.tf(call)
-    if len(call.args) > 2:
-        raise Refusal(call, f"the arguments of {shown(call.func)}")
-    inputs, rate = index.code(given["inputs"]), given.get("rate")
-    share = moves.as_operand(rate, index.code(rate)) if rate else "0.5"
-    training = moves.constant(given.get("training", ast.Constant(False)))
-    if training is ...:
-        share = f"{share} * {tf}.cast({index.code(given['training'])}, {tf}.float32)"
-    return f"{tf}.nn.dropout({inputs}, rate={share})" if training else f"{tf}.identity({inputs})"
+def _dropout(graph: Graph, call: ast.Call) -> str:
+    index, is_slim = graph.index, graph.index.api(call).startswith("contrib.")
+    share, switch = ("keep_prob", "is_training") if is_slim else ("rate", "training")
+    given, tf = names.arguments(call, f"inputs {share} * {switch} seed", "name scope"), index.tf(call)
+    inputs = index.code(given["inputs"])
+    seed = f", seed={index.code(given['seed'])}" if "seed" in given else ""
+    dropped = (
+        f"{tf}.nn.dropout({inputs}, {share}={index.code(given[share]) if share in given else 0.5}{seed})"
+    )
+    if (training := moves.constant(given.get(switch, ast.Constant(is_slim)))) is not ...:
+        return dropped if training else f"{tf}.identity({inputs})"
+    if not moves.is_simple(given["inputs"]):
+        moves.hoist(index, given["inputs"], "features")
+    text = f"{dropped} if {moves.as_operand(given[switch], index.code(given[switch]))} else {inputs}"
+    return text if isinstance(index.parents[call], ast.Assign) else f"({text})"
 
 
-def _loss(index: Index, call: ast.Call) -> str:
-    order, elements = _LOSSES[index.api(call)]
-    given, tf = names.arguments(call, order, "scope"), index.tf(call)
-    if any(index.api(node) in ("float64", "float16") for node in names.whole_names(index)):
-        raise Refusal(call, f"{shown(call.func)}, in a program with several float dtypes")
-    if any(
-        index.api(node) == "add_to_collection" or own_collection(index, index.parents[node])
-        for node in names.whole_names(index)
-    ):
-        raise Refusal(call, f"{shown(call.func)}, in a program with collections of its own")
-    for value in given.values():
-        if not moves.is_simple(value):
-            moves.hoist(index, value, next(name for name in given if given[name] is value))
-    labels, outputs = (index.code(given[name]) for name in order.split())
+def _flatten(graph: Graph, call: ast.Call) -> str:
+    inputs = names.arguments(call, "inputs", "name scope")["inputs"]
+    return f"{graph.index.tf(call)}.lifted.flatten({graph.index.code(inputs)})"
+
+
+def _loss(graph: Graph, call: ast.Call) -> str:
+    index, tf = graph.index, graph.index.tf(call)
+    order, extra, elements = _LOSSES[index.api(call)]
+    setting, _, default = extra.partition("=")
+    given = names.arguments(call, f"{order} weights {setting} * reduction", "scope")
+    require_single_precision(graph, call)
+    is_shared = elements.count("{0}") > 1 or elements.count("{1}") > 1
+    for name in order.split() if is_shared else ():
+        if not moves.is_simple(given[name]):
+            moves.hoist(index, given[name], name)
+    labels, outputs = (moves.as_operand(given[name], index.code(given[name])) for name in order.split())
     labels = labels if "sparse" in index.api(call) else f"{tf}.cast({labels}, {tf}.float32)"
     outputs = f"{tf}.cast({outputs}, {tf}.float32)" if "predictions" in given else outputs
-    return f"{tf}.reduce_mean({elements.format(labels, outputs, tf=tf)})"
+    text = elements.format(
+        labels, outputs, index.code(given[setting]) if setting in given else default, tf=tf
+    )
+    reduction = index.identifier(given.get("reduction"))
+    if "weights" in given and not reduction:
+        text = f"{tf}.lifted.weighted_mean_loss({text}, {index.code(given['weights'])})"
+    elif (
+        "weights" in given
+        or reduction not in ("", "MEAN", "SUM", "NONE")
+        or "reduction" in given
+        and not reduction
+    ):
+        raise Refusal(call, f"the reduction of {shown(call.func)}")
+    elif reduction != "NONE":
+        text = f"{tf}.reduce_{'sum' if reduction == 'SUM' else 'mean'}({text})"
+    else:
+        text = f"({text})"
+    is_collected = names.uses(index, "losses.get_losses", "losses.get_total_loss", "GraphKeys.LOSSES") or any(
+        node.value == "losses" for node in index.all(ast.Constant)
+    )
+    if not is_collected:
+        return text
+    statement, source = index.statement(call), index.source_of[call]
+    if not (
+        isinstance(statement, ast.Assign)
+        and statement.value is call
+        and moves.is_simple(statement.targets[0])
+    ):
+        moves.hoist(index, call, "data_loss")
+    added = f'{tf}.add_to_collection("losses", {index.code(statement.targets[0])})'
+    source.rewrite(statement, [source.code(statement, {call: text}), added])
+    raise Restart
 
 
-def _xavier(index: Index, call: ast.Call) -> str:
-    given = names.arguments(call, "" if call.args else "seed")
-    seed = f"seed={index.code(given['seed'])}" if given else ""
+def _metric(graph: Graph, call: ast.Call) -> str:
+    """A metric is a ratio of two totals, and its update gives the new ratio."""
+    index, tf, source = graph.index, graph.index.tf(call), graph.index.source_of[call]
+    kind, statement, function = index.api(call), index.statement(call), index.function(call)
+    given = names.arguments(call, "values" if kind.endswith(".mean") else "labels predictions")
+    if not moves.is_unconditional(index, call):
+        raise Refusal(call, f"{shown(call.func)} in this place")
+    stem = kind.rpartition(".")[2]
+    total, count, first, second, *added = (
+        index.fresh(f"{stem}_{part}", function)
+        for part in ("total", "count", "labels", "predictions", "sum", "size")
+    )
+    operands = [index.code(given[name]) for name in ("values", "labels", "predictions") if name in given]
+    lines = [f"{name} = {tf}.Variable(0.0, trainable=False, is_local=True)" for name in (total, count)]
+    if len(operands) == 1:
+        lines.append(f"{first} = {operands[0]}")
+    else:
+        lines.append(f"{first}, {second} = {tf}.lifted.aligned({', '.join(operands)})")
+    for name, variable, formula in zip(added, (total, count), _METRICS[kind]):
+        amount = f"{tf}.reduce_sum({tf}.cast({formula.format(first, second, tf=tf)}, {tf}.float32))"
+        lines.append(f"{name} = {tf}.assign_add({variable}, {amount})")
+    ratios = f"({tf}.div_no_nan({total}, {count}), {tf}.div_no_nan({', '.join(added)}))"
+    source.rewrite(statement, [*lines, source.code(statement, {call: ratios})])
+    raise Restart
+
+
+def _xavier(graph: Graph, call: ast.Call) -> str:
+    given, index = names.arguments(call, "uniform seed"), graph.index
+    if "uniform" in given and known(graph, given["uniform"]) is not True:
+        raise Refusal(call, f"{shown(call.func)} with a normal distribution")
+    seed = f"seed={index.code(given['seed'])}" if "seed" in given else ""
     return f"{index.tf(call)}.glorot_uniform_initializer({seed})"
 
 
-FORMS: dict[str, Callable[[Index, ast.Call], str]] = {
+def _regularizer(graph: Graph, call: ast.Call) -> str:
+    index, scale = graph.index, names.arguments(call, "scale", "scope")["scale"]
+    if known(graph, scale) == 0:
+        return "None"
+    if "l1" in index.api(call):
+        return f"{index.tf(call)}.keras.regularizers.L1({index.code(scale)})"
+    return f"{index.tf(call)}.keras.regularizers.L2(0.5 * {moves.as_operand(scale, index.code(scale))})"
+
+
+def _total_loss(graph: Graph, call: ast.Call) -> str:
+    names.arguments(call, "")
+    tf = graph.index.tf(call)
+    if "total" in graph.index.api(call):
+        return f"{tf}.add_n({tf}.losses.get_losses() + {tf}.losses.get_regularization_losses())"
+    return f"sum({tf}.losses.get_regularization_losses(), {tf}.constant(0.0))"
+
+
+def _added_loss(graph: Graph, call: ast.Call) -> str:
+    return f'{graph.index.tf(call)}.add_to_collection("losses", {graph.index.code(names.arguments(call, "loss")["loss"])})'
+
+
+def _sequence_loss(graph: Graph, call: ast.Call) -> str:
+    given, tf = names.arguments(call, "logits targets weights"), graph.index.tf(call)
+    if not moves.is_simple(given["weights"]):
+        moves.hoist(graph.index, given["weights"], "weights")
+    logits, targets, weights = (graph.index.code(given[name]) for name in ("logits", "targets", "weights"))
+    losses = f"{tf}.nn.sparse_softmax_cross_entropy_with_logits(labels={targets}, logits={logits})"
+    return f"{tf}.div_no_nan({tf}.reduce_sum({losses} * {weights}), {tf}.reduce_sum({weights}))"
+
+
+def _global_step(graph: Graph, call: ast.Call) -> str:
+    names.arguments(call, "")
+    tf = graph.index.tf(call)
+    if "global_step" in graph.built.named:
+        return f"{tf}.train.get_global_step()"
+    scope = graph.built.names.scope.child("global_step")
+    return f"{tf}.Variable(0, dtype={tf}.int64, trainable=False, full_name={scope!r}, is_step=True)"
+
+
+FORMS: dict[str, Callable[[Graph, ast.Call], str]] = {
     **dict.fromkeys(_DECAYS, _schedule),
-    **dict.fromkeys(_COUNTERS, _global_step),
     **dict.fromkeys(_LOSSES, _loss),
+    **dict.fromkeys(_METRICS, _metric),
+    **dict.fromkeys(("train.get_or_create_global_step", "train.create_global_step"), _global_step),
     **dict.fromkeys(("layers.max_pooling2d", "layers.average_pooling2d"), _pooling),
-    "layers.dropout": _dropout,
+    **dict.fromkeys(("contrib.layers.max_pool2d", "contrib.layers.avg_pool2d"), _pooling),
+    **dict.fromkeys(("layers.dropout", "contrib.layers.dropout"), _dropout),
+    **dict.fromkeys(("layers.flatten", "contrib.layers.flatten"), _flatten),
+    **dict.fromkeys(("contrib.layers.l1_regularizer", "contrib.layers.l2_regularizer"), _regularizer),
+    **dict.fromkeys(("losses.get_total_loss", "losses.get_regularization_loss"), _total_loss),
+    "losses.add_loss": _added_loss,
     "contrib.layers.xavier_initializer": _xavier,
+    "contrib.seq2seq.sequence_loss": _sequence_loss,
+}
+# These are lowered where they run, as they depend on the graph so far. The others are lowered where they stand.
+IN_ORDER = {*_METRICS, "train.get_or_create_global_step", "train.create_global_step"} | {
+    name for name in FORMS if "pool" in name or name == "contrib.layers.dropout"
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,12 @@ from porter.sources.files import SourceFile
 from porter.sources.project import Project
 from porter.tables import Table
 
-Porting = Callable[[Project, list[SourceFile], Dialect], list[FilePort]]
+Porting = Callable[[Project, list[SourceFile], Dialect, Table], list[FilePort]]
+
+
+@functools.lru_cache(4)
+def with_lifted_names(table: Table) -> Table:
+    return table.with_file(Path(__file__).with_name("rows.yaml"))
 
 
 def lifted_ports(
@@ -25,12 +31,13 @@ def lifted_ports(
     try:
         if any(file.notebook for file in files):
             return _note(Obstacle(home.path, 1, "a notebook, whose cells may run in any order"))
+        table = with_lifted_names(table)
         lifting = lift(project, files, table, dialect.v1)
         if lifting.obstacle:
             return _note(lifting.obstacle)
         eager = [edited_file(file, lifting.sources[file.path]) for file in files]
         changed = Project(project.root, project.files | {file.path: file for file in eager})
-        ports = port(changed, eager, replace(dialect, graph=False))
+        ports = port(changed, eager, replace(dialect, graph=False), table)
         ports = [
             replace(traced_back(made, file, lifting.sources[file.path]), dialect=dialect, lifted=True)
             for made, file in zip(ports, files)

@@ -1,216 +1,159 @@
-"""Finds the session and all that only serves it, and the runs with their fetches and feeds."""
+"""Finds the sessions and all that only serves them, and the runs with their fetches and feeds."""
 
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from porter.lift import names
 from porter.lift.errors import Refusal, shown
-from porter.lift.forms import returned
-from porter.lift.index import Index, Key, defaults, parameters
+from porter.lift.feeds import Feed, Feeds
+from porter.lift.index import Index, Key, parameters
+from porter.lift.text import walk
 
-_MOST_DEPTH = 8
 
-
-@dataclass
+@dataclass(eq=False)
 class Run:
     call: ast.Call
     fetch: ast.expr
-    feed: ast.expr | None
-    fetches: list[ast.expr] = field(default_factory=list)  # `fetch`, or what callers pass for it
-    feeds: list[list[ast.expr]] = field(default_factory=list)  # the keys of each dict that may be fed
-    extras: list[ast.expr] = field(default_factory=list)  # keys that may be added to those
+    given: ast.expr | None  # the feed dict
+    feed: Feed
+    fetches: list[ast.expr]  # `fetch`, or what callers pass for it
 
 
 class Sessions:
     def __init__(self, index: Index) -> None:
-        self.index = index
-        self.makers = [call for call in index.all(ast.Call) if index.api(call) in names.PLUMBING]
-        for kinds, what in ((names.SESSIONS, "session"), ({"Graph"}, "graph")):
-            if len(made := [call for call in self.makers if index.api(call) in kinds]) > 1:
-                raise Refusal(max(made, key=lambda call: call.lineno), f"a second {what}")
+        self.index, self.feeds, calls = index, Feeds(index), index.all(ast.Call)
+        self.makers = {call for call in calls if index.api(call) in names.PLUMBING}
         if not any(index.api(call) in names.SESSIONS for call in self.makers):
             raise Refusal(None, "a graph that no session of this program runs")
-        self.keys = index.reached(key for value, key in index.flows if self.is_plumbing(value, set()))
-        self.runs = [run for call in index.all(ast.Call) if (run := self._run(call))]
-        self._feed_keys: set[Key] = set()
-        self._feed_uses: set[ast.AST] = set()
-        for run in self.runs:
-            run.fetches = self._passed(run.fetch)
-            run.feeds = self._dicts(run.feed, run, 0) if run.feed else [[]]
-        for use in (use for key in self._feed_keys for use in index.loads(key) if use not in self._feed_uses):
-            raise Refusal(use, f"{shown(index.parents[use])}, which uses a feed dict outside a run")
-        self.calls = {run.call for run in self.runs}
-        self.parts = {
-            n for run in self.runs for nodes in (run.fetches, run.extras, *run.feeds) for n in nodes
-        }
+        self.keys: set[Key | None] = {index.key(p) for p in index.all(ast.arg) if _is_idle_session(index, p)}
+        while more := {key for value, key in index.flows if self.is_plumbing(value)} - self.keys:
+            self.keys |= more
+        self.runs = [run for call in calls if (run := self._run(call))]
+        self.feeds.check()
+        self.calls = {run.call: run for run in self.runs}
+        self.parts = {node for run in self.runs for node in (*run.fetches, *run.feed.keys)}
+        savers = index.reached(key for value, key in index.flows if index.api(value) == "train.Saver")
+        self.savings = [
+            call
+            for call in calls
+            if names.method_name(call) in ("save", "restore")
+            and (
+                index.key(names.receiver(call)) in savers or index.api(names.receiver(call)) == "train.Saver"
+            )
+        ]
 
-    def is_plumbing(self, node: ast.AST, keys: set[Key] | None = None) -> bool:
-        if names.method_name(node) == "as_default":
-            return self.is_plumbing(names.receiver(node), keys)
-        return node in self.makers or self.index.key(node) in (self.keys if keys is None else keys)
+    def is_plumbing(self, node: ast.AST | None) -> bool:
+        match node:
+            case ast.Call(ast.Attribute(owner, "as_default"), []) | ast.Attribute(
+                owner, "graph" | "graph_def"
+            ):
+                if self.is_plumbing(owner):
+                    return True
+        return node in self.makers or self.index.key(node) in self.keys
 
     def only_serves(self, statement: ast.stmt) -> bool:
-        """Whether a statement makes, passes on, configures or closes the session or its graph."""
+        """Whether a statement makes, passes on, configures or closes a session or a graph."""
         match statement:
             case ast.Assign([target], value):
                 while isinstance(target, ast.Attribute) and not self.index.key(target):
                     target = target.value
                 is_setting = target is not statement.targets[0] and not any(
-                    isinstance(n, ast.Call) for n in ast.walk(value)
+                    isinstance(n, ast.Call) for n in walk(value)
                 )
                 return self.is_plumbing(target) and (
                     is_setting or self.is_plumbing(value) or names.is_none(value)
                 )
             case ast.Expr(ast.Call(ast.Attribute(owner, "close" | "finalize"))):
-                is_graph = (
-                    isinstance(owner, ast.Attribute)
-                    and owner.attr == "graph"
-                    and self.is_plumbing(owner.value)
-                )
-                return is_graph or self.is_plumbing(owner)
+                return self.is_plumbing(owner)
+            case ast.Expr(ast.Call(ast.Attribute(_, "add_graph"), [graph])):
+                return self.is_plumbing(graph)
+            case ast.Expr(ast.Call() as call):
+                return call in self.makers
         return False
 
     def _run(self, call: ast.Call) -> Run | None:
         index, method = self.index, names.method_name(call)
         if index.api(call) == "train.global_step":
-            return Run(call, names.arguments(call, "sess global_step_tensor")["global_step_tensor"], None)
-        if method not in ("run", "eval") or index.imported(call.func) or index.callee(call):
+            fetch, feed = names.arguments(call, "sess global_step_tensor")["global_step_tensor"], None
+        elif method not in ("run", "eval") or index.imported(call.func) or index.callee(call):
             return None
-        if self.is_plumbing(names.receiver(call)):
+        elif self.is_plumbing(names.receiver(call)):
             given = names.arguments(call, "fetches feed_dict", "")
-            return Run(call, given["fetches"], given.get("feed_dict"))
-        return Run(
-            call, names.receiver(call), names.arguments(call, "feed_dict session", "").get("feed_dict")
-        )
+            fetch, feed = given["fetches"], given.get("feed_dict")
+        else:
+            fetch, feed = (
+                names.receiver(call),
+                names.arguments(call, "feed_dict session", "").get("feed_dict"),
+            )
+        return Run(call, fetch, feed, self.feeds.of(feed), self._passed(fetch))
 
     def _passed(self, fetch: ast.expr) -> list[ast.expr]:
         """A function that is told what to fetch will be told which function to call."""
         index, key = self.index, self.index.key(fetch)
         if not key or not isinstance(fetch, ast.Name) or not isinstance(function := key[0], ast.FunctionDef):
             return [fetch]
-        if key[1] not in [parameter.arg for parameter in parameters(function)]:
-            return [fetch]
-        bound = [index.bind(call, function) or {} for call in index.calls.get(function, ())]
+        given = index.arguments_for(key) if key[1] in [p.arg for p in parameters(function)] else None
         is_whole = (
-            len(index.uses[key]) == 2 and index.is_only_called(function) and key[1] not in defaults(function)
-        )
-        if not (is_whole and all(key[1] in given for given in bound)):
-            raise Refusal(fetch, f"the fetch `{key[1]}`, a parameter that is used in other ways too")
-        return [given[key[1]] for given in bound]
-
-    def _dicts(self, node: ast.expr, run: Run, depth: int) -> list[list[ast.expr]]:
-        index = self.index
-        match node:
-            case ast.Dict(keys) if all(keys):
-                return [keys]  # type: ignore[list-item]
-            case ast.Call(
-                ast.Name("dict"), [ast.Call(ast.Name("zip"), [ast.List(listed) | ast.Tuple(listed), _])], []
-            ):
-                return [listed]
-            case ast.Call(ast.Name("dict"), [], []):
-                return [[]]
-        origins: list[ast.expr] = []
-        if isinstance(node, ast.Call) and (function := index.callee(node)) and index.is_only_called(function):
-            origins = returned(index, function)
-        elif key := index.key(node):
-            origins = self._origins(node, key, run, depth)
-        if not origins or depth > _MOST_DEPTH:
-            raise Refusal(
-                node if node in index.source_of else run.call,
-                f"the feed {shown(node)}, whose keys are not known",
+            given
+            and len(index.uses[key]) == 2
+            and all(
+                index.scope(value) is not function.args and not index.is_inside(value, function)
+                for value in given
             )
-        return [keys for origin in origins for keys in self._dicts(origin, run, depth + 1)]
-
-    def _origins(self, node: ast.expr, key: Key, run: Run, depth: int) -> list[ast.expr]:
-        index = self.index
-        self._feed_keys.add(key)
-        self._feed_uses.add(node)
-        values = index.values_of(key)
-        for store in index.stores(key):
-            function = key[0]
-            if isinstance(store, ast.arg) and isinstance(function, ast.FunctionDef):
-                if not index.is_only_called(function) or None in [
-                    index.bind(c, function) for c in index.calls[function]
-                ]:
-                    return []
-            elif not isinstance(index.parents[store], ast.Assign):
-                return []
-        added: list[ast.expr] = []
-        for use in index.loads(key):
-            parent = index.parents[use]
-            if isinstance(parent, ast.Subscript) and isinstance(parent.ctx, ast.Store):
-                self._feed_uses.add(use)
-                is_sure = len(values) == 1 and self._always_follows(values[0], use, node)
-                (added if is_sure and isinstance(values[0], ast.Dict) else run.extras).append(parent.slice)
-            elif (
-                getattr(parent, "attr", "") == "update"
-                and len(getattr(call := index.parents[parent], "args", ())) == 1
-            ):
-                self._feed_uses.add(use)
-                run.extras += [k for keys in self._dicts(call.args[0], run, depth + 1) for k in keys]  # type: ignore[attr-defined]
-        if added and all(values[0].keys):  # type: ignore[attr-defined]
-            return [ast.Dict([*values[0].keys, *added], [])]  # type: ignore[attr-defined]
-        latest = [value for value in values if self._is_latest(value, values, node)]
-        return latest or values
-
-    def _always_follows(self, made: ast.AST, middle: ast.AST, use: ast.AST) -> bool:
-        """Whether the statement of `middle` runs between those of `made` and `use`."""
-        index = self.index
-        first, second = index.statement(made), index.statement(middle)
-        block = getattr(index.parents[first], "body", ())
-        later = (
-            [s for s in block[block.index(second) + 1 :] if index.is_inside(use, s)]
-            if second in block
-            else []
         )
-        return (
-            first in block
-            and first.lineno <= second.lineno
-            and bool(later)
-            and index.function(use) is index.function(made)
-        )
-
-    def _is_latest(self, value: ast.expr, values: list[ast.expr], use: ast.expr) -> bool:
-        """Whether an assignment is the one that a use sees, although the name is assigned elsewhere too."""
-        index = self.index
-        if not isinstance(use, ast.Name) or not self._always_follows(value, value, use):
-            return False
-        block = index.parents[index.statement(value)]
-        end = next(s for s in block.body if index.is_inside(use, s)).end_lineno  # type: ignore[attr-defined]
-        return all(
-            index.function(v) is index.function(use) and not value.lineno < v.lineno <= end for v in values
-        )
+        return given if given and is_whole and len(given) > 1 else [fetch]
 
     def carriers(self) -> list[ast.AST]:
-        """The parameters and arguments that pass the session on."""
+        """The parameters and arguments that pass a session or a graph on."""
         index = self.index
         found: list[ast.AST] = []
         for key in self.keys:
-            for store in index.stores(key):
-                if isinstance(store, ast.arg):
-                    function = key[0]
-                    assert isinstance(function, ast.FunctionDef)
-                    bound = [index.bind(call, function) for call in index.calls[function]]
-                    if not index.is_only_called(function) or None in bound or key[1] in defaults(function):
+            for store in (store for store in index.stores(key) if isinstance(store, ast.arg)):
+                for value in index.arguments_for(key) or [store] * (not _is_idle_session(index, store)):
+                    if not self.is_plumbing(value) or value is store:
                         raise Refusal(
-                            store,
-                            f"`{function.name}`, which takes the session in a way that cannot be followed",
+                            value, f"`{key[1]}`, a session that is passed in a way that cannot be followed"
                         )
-                    for value in (given[key[1]] for given in bound if given):
-                        if not self.is_plumbing(value):
-                            raise Refusal(value, f"{shown(value)}, which may be another session")
-                        found.append(
-                            parent if isinstance(parent := index.parents[value], ast.keyword) else value
-                        )
-                    found.append(store)
+                found += dropped_parameter(index, store)
+        writers = (call for call in index.all(ast.Call) if index.api(call) == "lifted.FileWriter")
+        for call in (*self.savings, *writers):
+            given = [
+                item
+                for item in (*call.args, *call.keywords)
+                if self.is_plumbing(getattr(item, "value", item) if isinstance(item, ast.keyword) else item)
+            ]
+            if (call in self.savings and not given) or (call not in self.savings and len(call.args) > 2):
+                raise Refusal(call, f"the arguments of {shown(call.func)}")
+            found += given
         return found
 
     def plumbing_in(self, run: Run) -> list[ast.expr]:
         """The parts of a run's call that name the session or the way to run it."""
         call = run.call
         parts = [names.receiver(call), *call.args, *(keyword.value for keyword in call.keywords)]
-        return [part for part in parts if self.is_plumbing(part)] + (
-            [call.func] if self.index.api(call) else []
-        )
+        return [part for part in parts if self.is_plumbing(part)] + [call.func] * bool(self.index.api(call))
+
+
+def dropped_parameter(index: Index, parameter: ast.arg) -> list[ast.AST]:
+    """A parameter with its default, and the arguments for it."""
+    function = index.function(parameter)
+    assert isinstance(function, ast.FunctionDef)
+    found: list[ast.AST] = [parameter]
+    for value in index.values_of((function, parameter.arg)):
+        if index.is_inside(value, function.args):
+            found[0] = ast.copy_location(ast.arg(parameter.arg), parameter)
+            found[0].end_lineno, found[0].end_col_offset = value.end_lineno, value.end_col_offset  # type: ignore[attr-defined]
+            index.source_of[found[0]] = index.source_of[parameter]
+        else:
+            found.append(parent if isinstance(parent := index.parents[value], ast.keyword) else value)
+    return found
+
+
+def _is_idle_session(index: Index, parameter: ast.arg) -> bool:
+    """Whether a parameter is the session of a function that nothing calls."""
+    function = index.function(parameter)
+    if parameter.arg not in ("sess", "session") or not isinstance(function, ast.FunctionDef):
+        return False
+    return not index.calls[function] and index.is_only_called(function)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from porter.lift import moves
 from porter.lift.index import Index
-from porter.lift.training import gradient_arguments
+from porter.lift.text import walk
+from porter.lift.updates import gradient_arguments
 
 
 @dataclass
@@ -23,17 +24,19 @@ class Piece:
 def taped(pieces: list[Piece], tf: str, unit: str) -> list[str]:
     """Each tape encloses those before it, so that it also records their gradients."""
     starts: dict[int, list[str]] = {}
-    heads: dict[int, list[str]] = {place: [] for place in range(len(pieces))}
+    heads: dict[str, list[str]] = {piece.tape: [] for piece in pieces}
     for place, piece in enumerate(pieces):
         for name in piece.watched:
             made = max((at for at in range(place) if name in pieces[at].defines), default=None)
-            (heads[place] if made is None else starts.setdefault(made, [])).append(
+            (heads[piece.tape] if made is None else starts.setdefault(made, [])).append(
                 f"{piece.tape}.watch({name})"
             )
     lines: list[str] = []
     for place, piece in enumerate(pieces):
-        if piece.tape:
-            lines = moves.block(f"with {tf}.GradientTape() as {piece.tape}:", heads[place] + lines, unit)
+        if piece.tape and piece.tape in heads:
+            is_shared = sum(other.tape == piece.tape for other in pieces) > 1
+            header = f"with {tf}.GradientTape({'persistent=True' * is_shared}) as {piece.tape}:"
+            lines = moves.block(header, heads.pop(piece.tape) + lines, unit)
         lines += piece.lines + starts.get(place, [])
     return lines
 
@@ -62,7 +65,7 @@ def tape_helper(index: Index, function: ast.FunctionDef) -> None:
     body = function.body[1:] if ast.get_docstring(function) else function.body
     for statement in body:
         call = next(
-            (n for n in ast.walk(statement) if isinstance(n, ast.Call) and index.api(n) == "gradients"), None
+            (n for n in walk(statement) if isinstance(n, ast.Call) and index.api(n) == "gradients"), None
         )
         if call is None:
             pieces.append(Piece(source.statement(statement)))

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from porter.lift.errors import Refusal
+from porter.lift.errors import Crowded, Refusal
 
 _TAG = re.compile("\0(\\d+)\1")
 _GONE = "\2"
@@ -38,6 +38,42 @@ def wrapped(head: str, items: list[str], tail: str, column: int) -> str:
     return "\n".join([head, *indented(rows, "    "), tail])
 
 
+_LEAVES = (ast.expr_context, ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """Remembered on the node, as a tree is walked many times and never changed."""
+    if "children" in node.__dict__:
+        return node.children  # type: ignore[attr-defined, no-any-return]
+    found: list[ast.AST] = []
+    node.children = found  # type: ignore[attr-defined]
+    for name in node._fields:
+        value = getattr(node, name, None)
+        if type(value) is list:
+            found += [item for item in value if isinstance(item, ast.AST) and not isinstance(item, _LEAVES)]
+        elif isinstance(value, ast.AST) and not isinstance(value, _LEAVES):
+            found.append(value)
+    return found
+
+
+def walk(node: ast.AST) -> list[ast.AST]:
+    """A node and all inside it, in the order of the source."""
+    if "inside" not in node.__dict__:
+        found, pending = [], [node]
+        while pending:
+            found.append(part := pending.pop())
+            pending += children(part)[::-1]
+        node.inside = found  # type: ignore[attr-defined]
+    return node.inside  # type: ignore[attr-defined, no-any-return]
+
+
+def title(definition: ast.FunctionDef | ast.ClassDef) -> ast.Name:
+    """A stand-in for the name in a definition's header, which has no node of its own."""
+    start = definition.col_offset + len("def " if isinstance(definition, ast.FunctionDef) else "class ")
+    line, end = definition.lineno, start + len(definition.name.encode())
+    return ast.Name(definition.name, lineno=line, col_offset=start, end_lineno=line, end_col_offset=end)
+
+
 class Source:
     def __init__(self, path: Path, text: str, origins: list[int] | None = None) -> None:
         text = text if text.endswith("\n") else text + "\n"
@@ -48,9 +84,8 @@ class Source:
         for line in self.lines:
             self._starts.append(self._starts[-1] + len(line) + 1)
         self._edits: dict[tuple[int, int], str] = {}
-        self._inserted: dict[int, str] = {}
-        self.nodes = list(ast.walk(self.tree))
-        self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        self.nodes = walk(self.tree)
+        self.parents = {child: node for node in self.nodes for child in children(node)}
         blocks = (n for n in self.nodes if isinstance(n, (ast.FunctionDef, ast.For, ast.With)))
         self.unit = next((self.indent(n.body[0])[len(self.indent(n)) :] for n in blocks), "") or "    "
 
@@ -66,7 +101,8 @@ class Source:
         return self._offset(*first), self._offset(*last)
 
     def _offset(self, line: int, column: int) -> int:
-        return self._starts[line - 1] + len(self.lines[line - 1].encode()[:column].decode())
+        text = self.lines[line - 1]
+        return self._starts[line - 1] + (column if text.isascii() else len(text.encode()[:column].decode()))
 
     def _copy(self, start: int, end: int) -> str:
         first, *rest = self.text[start:end].split("\n")
@@ -94,9 +130,15 @@ class Source:
             comment = self.text[end : self._starts[node.end_lineno or 0] - 1]
             end += len(comment) if comment.lstrip().startswith("#") else 0
         text = self._render(start, end, edits)
-        if "\n" in text and any(_is_long_string(part) for part in ast.walk(node)):
-            raise Refusal(node, "a string of several lines in code that has to move")
+        if "\n" not in text:
+            return text
+        self._require_movable(node)
         return re.sub(f"\n((?:\0\\d+\1)?)[ \t]{{0,{len(self.indent(node))}}}", r"\n\1", text)
+
+    def _require_movable(self, node: ast.AST) -> None:
+        for part in walk(node):
+            if _is_long_string(part) and not isinstance(self.parents[part], ast.Expr):
+                raise Refusal(part, "a string of several lines in code that has to move")
 
     def _first_line(self, statement: ast.stmt) -> int:
         """The line at which the comments above a statement start."""
@@ -106,6 +148,7 @@ class Source:
         return line
 
     def comments(self, statement: ast.stmt) -> list[str]:
+        """The lines above a statement that belong to it. A definition's decorators are among them."""
         return [line.strip() for line in self.lines[self._first_line(statement) - 1 : statement.lineno - 1]]
 
     def statement(self, statement: ast.stmt, changes: Mapping[ast.AST, str] | None = None) -> list[str]:
@@ -128,7 +171,7 @@ class Source:
         start, end = self.span(statement)
         first, last = self._starts[statement.lineno - 1], self._starts[statement.end_lineno or 0] - 1
         if self.text[first:start].strip() or self.text[end:last].strip()[:1] not in ("", "#"):
-            raise Refusal(statement, "several statements on one line")
+            raise Crowded(statement)
         return first, last
 
     def rewrite(self, statement: ast.stmt, lines: list[str], keep_comments: bool = True) -> None:
@@ -162,14 +205,37 @@ class Source:
             header -= 1
         start, end = self._starts[header], self._whole_lines(body[-1])[1]
         self._whole_lines(body[0])
-        if any(_is_long_string(node) for statement in body for node in ast.walk(statement)):
-            raise Refusal(block, "a string of several lines in code that has to move")
+        self._require_movable(block)
         text = f"\0{self.origins[header]}\1" + self._render(start, end, self._edits)
         extra = len(self.indent(body[0])) - len(self.indent(block))
         text = re.sub(f"(?m)^((?:\0\\d+\1)*)[ \t]{{0,{extra}}}", r"\1", text)
         first, last = self._whole_lines(block)
         self._edits = {s: new for s, new in self._edits.items() if not (start <= s[0] and s[1] <= last)}
         self._edits[first, last] = _GONE + "\n" + text
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self._edits)
+
+    def forget_edits(self) -> None:
+        self._edits.clear()
+
+    def spread(self, statement: ast.stmt) -> None:
+        """Give a line of its own to each statement of the block that holds `statement`."""
+        parent = self.parents[statement]
+        block = next(b for _, b in ast.iter_fields(parent) if isinstance(b, list) and statement in b)
+        indent, start = self.indent(block[0]), self.span(block[0])[0]
+        if (head := self.text[self._starts[block[0].lineno - 1] : start]).strip():
+            indent += self.unit
+            self._edits[start - len(head) + len(head.rstrip()), start] = f"\n{self.tag(block[0])}{indent}"
+        for first, second in zip(block, [*block[1:], None]):
+            end = self.span(first)[1]
+            if second and second.lineno == first.end_lineno:
+                self._edits[end, self.span(second)[0]] = f"\n{self.tag(second)}{indent}"
+            elif rest := re.match(r"[ \t]*;", self.text[end:]):
+                self._edits[end, end + rest.end()] = ""
+        if not self._edits:
+            raise Refusal(statement, "a statement that cannot be given a line of its own")
 
     def edited(self) -> Source:
         if not self._edits:

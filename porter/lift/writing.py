@@ -6,19 +6,26 @@ Steps that several entries share become stages, so that a statement is written o
 from __future__ import annotations
 
 import ast
+import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from keyword import iskeyword
+from typing import Any
 
 from porter.lift import moves, names
-from porter.lift.entries import Entry, Planner, Tree, default_of, has_default, leaves
+from porter.lift.entries import Entry, Planner, Record, Tree, default_of, has_default, leaves
 from porter.lift.errors import Refusal, shown
+from porter.lift.fed import conversion
 from porter.lift.index import Key
-from porter.lift.model import PER_RUN, Kind, Step, Value
+from porter.lift.model import DISSOLVED, PER_RUN, Kind, Step, Value
+from porter.lift.steps import root_of
 from porter.lift.tapes import Piece, gradient_change, taped
-from porter.lift.text import wrapped
-from porter.lift.training import assignment, gradient_arguments, minimize_arguments
+from porter.lift.text import untagged, walk, wrapped
+from porter.lift.updates import assignment, assignment_code, gradient_arguments, needed, step_arguments
+from porter.lift.variables import spell, spelling
 
-_DTYPES = {"float": "float32", "double": "float64", "half": "float16", "int": "int32"}
+_FILLERS = {"op", "ops", "step", "solver", "optimizer", "optim", "opt", "train", "minimize", "update"}
 
 
 @dataclass(eq=False)
@@ -42,22 +49,21 @@ class Writer:
         self.entries = list(planner.entries.values())
         self.steps = [step for step in self.graph.steps if any(step in entry.steps for entry in self.entries)]
         self._taken = self._names_in_use()
-        self._locals: dict[Key, str] = {}
+        self._locals: dict[object, str] = {}
+        self._slots = self._own_slots()
+        self._company = self._companies()
         self.stages = self._stages()
         self._name_functions()
 
     def _names_in_use(self) -> dict[str, set[Key | None]]:
         taken: dict[str, set[Key | None]] = defaultdict(set)
-        nodes = [step.node for step in self.steps] + [
-            value.rate.node for value in self.graph.values.values() if value.rate
-        ]
-        for node in (
-            part for root in nodes for part in ast.walk(root) if isinstance(part, (ast.Name, ast.arg))
-        ):
-            taken[self.index.identifier(node)].add(self.index.key(node))
+        nodes = [root for step in self.steps for root in (step.node, *step.closures)]
+        for node in (part for root in nodes for part in walk(root) if isinstance(part, (ast.Name, ast.arg))):
+            if getattr(self.graph.values.get(self.index.key(node)), "kind", None) not in DISSOLVED:  # type: ignore[arg-type]
+                taken[self.index.identifier(node)].add(self.index.key(node))
         for key in (
             *self.index.instances,
-            *(k for k, v in self.graph.values.items() if v.kind not in PER_RUN),
+            *(k for k, v in self.graph.values.items() if v.kind not in DISSOLVED),
         ):
             if (
                 not isinstance(key[0], ast.ClassDef)
@@ -66,29 +72,71 @@ class Writer:
                 taken[key[1]].add(key)
         return taken
 
-    def local(self, key: Key) -> str:
+    def _own_slots(self) -> set[Value]:
+        """The values that cannot take over their name from the one before, as that is still needed."""
+        places = {step: place for place, step in enumerate(self.graph.steps)}
+        ends = {
+            value: len(places)
+            for entry in self.entries
+            for value in (*entry.fetched, *entry.parameters)
+            if value.step
+        }
+        for step in self.steps:
+            for value in step.inputs:
+                ends[value] = max(ends.get(value, 0), len(places) if step.update else places[step])
+        made = (value for step in self.steps for value in step.writes.values() if value.previous)
+        return {value for value in made if ends.get(value.previous, 0) > places[value.step]}  # type: ignore[arg-type, index]
+
+    def slot(self, value: Value) -> object:
+        while value.previous and value not in self._slots:
+            value = value.previous
+        return value if value.previous else value.key
+
+    def local(self, value: Value | Key) -> str:
         """The name of a value inside the graph's functions."""
-        if key not in self._locals:
-            name, count = key[1].lstrip("_") or "value", 1
-            while self._taken[name] - {key}:
+        key, slot = (value.key, self.slot(value)) if isinstance(value, Value) else (value, value)
+        if slot not in self._locals:
+            is_idle = key[1] == "_" and not any(value in step.inputs for step in self.steps)
+            name = stem = "_" if is_idle else key[1].lstrip("_") or "value"
+            count, company = 1, self._company.get(slot)
+            while not is_idle and (
+                iskeyword(name) or any(self._meets(company, other) for other in self._taken[name] - {slot})
+            ):
                 count += 1
-                name = f"{key[1].lstrip('_')}_{count}"
-            self._taken[name].add(key)
-            self._locals[key] = name
-        return self._locals[key]
+                name = f"{stem}_{count}"
+            self._taken[name].add(slot)  # type: ignore[arg-type]
+            self._locals[slot] = name
+        return self._locals[slot]
+
+    def _meets(self, company: set[int] | None, other: object) -> bool:
+        return company is None or other not in self._company or not company.isdisjoint(self._company[other])
+
+    def _companies(self) -> dict[object, set[int]]:
+        """For each name, the functions and the feeds in which it stands. Names that never meet may be alike."""
+        found: dict[object, set[int]] = defaultdict(set)
+        used = [
+            [*e.parameters, *(v for s in e.steps for v in (*s.inputs, *s.writes.values()))]
+            for e in self.entries
+        ]
+        for number, values in enumerate([*used, *self.planner.feeds]):
+            for value in values:
+                found[self.slot(value)].add(number)
+        return dict(found)
 
     def _stages(self) -> list[Stage]:
         watched = {value.step for step in self.steps for value in step.watched.values()}
         stages: list[Stage] = []
         place: dict[Step | None, int] = {}
-        for step in sorted(self.steps, key=lambda step: step.is_update):
+        for step in self.steps:
             users, home = (
                 frozenset(e for e in self.entries if step in e.steps),
                 self.planner.home_of(step.function),
             )
-            is_inline = bool(step.gradient or step.is_update or step in watched) or [
-                e.home for e in users
-            ] == [home]
+            is_late = any(
+                e.schedule.phases[step] or set(e.optional) & set(step.writes.values()) for e in users
+            )
+            is_inline = bool(step.gradient or step.update or step.passed or step in watched or is_late)
+            is_inline |= [e.home for e in users] == [home]
             earliest = max((place.get(value.step, 0) for value in step.inputs), default=0)
             alike = [
                 n
@@ -107,45 +155,80 @@ class Writer:
             place[step] = alike[-1]
             stages[alike[-1]].steps.append(step)
         for stage in stages:
+            is_short = (
+                len(stage.steps) == 1 and not stage.steps[0].closures and _is_one_line(stage.steps[0].node)
+            )
+            stage.is_inline |= is_short and {entry.home for entry in stage.entries} == {stage.home}
             wanted = {value for other in stages if other is not stage for value in other.inputs}
             wanted |= {value for entry in stage.entries for value in entry.fetched}
-            stage.outputs = list(
-                dict.fromkeys(v for step in stage.steps for v in step.writes.values() if v in wanted)
+            stage.outputs = (
+                list(dict.fromkeys(v for step in stage.steps for v in step.writes.values() if v in wanted))
+                or list(stage.steps[-1].writes.values())[:1]
             )
         return stages
 
     def _is_overtaken(self, step: Step, later: list[Stage]) -> bool:
         """Whether a step would rebind a name too early, if it went before `later`."""
-        keys = {value.key for value in step.writes.values()}
+        keys = {self.slot(value) for value in step.writes.values()}
         return any(
-            v.key in keys for stage in later for s in stage.steps for v in (*s.inputs, *s.writes.values())
+            self.slot(v) in keys
+            for stage in later
+            for s in stage.steps
+            for v in (*s.inputs, *s.writes.values())
         )
 
     def _name_functions(self) -> None:
         index = self.index
-        updates = {value for entry in self.entries for value in entry.fetched if value.kind is Kind.UPDATE}
-        trainers = [value for value in updates if names.method_name(value.node) in names.TRAINING]
-        reused: set[Key] = set()
         for stage in (stage for stage in self.stages if not stage.is_inline):
-            stage.name = index.fresh(
-                "compute_" + "_and_".join(self.local(v.key) for v in stage.outputs[-2:]), stage.home
-            )
+            stage.name = index.fresh(f"compute_{self._joined(stage.outputs[-2:])}", stage.home)
         for entry in self.entries:
-            update = next((value for value in entry.fetched if value.kind is Kind.UPDATE), None)
-            labels = [value.key[1].strip("_") for value in entry.fetched if value is not update]
-            if update is None:
-                entry.name = index.fresh("evaluate_" + "_and_".join(labels[:2]), entry.home)
-                continue
-            stem = update.key[1].strip("_").removesuffix("_op").removesuffix("_step")
-            wish = "train_step" if trainers == [update] else f"{stem}_step"
-            if update in reused or any(other.name == wish for other in self.entries):
-                wish = "_with_".join([wish, *labels[:1]])
-            entry.name = (
-                wish
-                if update.key == (entry.home, wish) and update.key not in reused
-                else index.fresh(wish, entry.home)
+            updates = [value for value in entry.fetched if value.kind is Kind.UPDATE]
+            others = [value for value in entry.fetched if value.kind is not Kind.UPDATE]
+            trained = self._trained(entry)
+            if trained:
+                rivals = [
+                    e
+                    for e in self.entries
+                    if e.built is entry.built and e.home is entry.home and self._trained(e)
+                ]
+                labels = [
+                    value.label for value in entry.fetched if value.step and set(needed([value])) & trained
+                ]
+                words = [
+                    w for label in labels[:2] for w in label.split("_") if w and w.lower() not in _FILLERS
+                ]
+                wish = (
+                    "train_step"
+                    if all(self._trained(e) == trained for e in rivals)
+                    else "_".join(["train", *(words or ["step"])])
+                )
+            elif updates:
+                wish = "_and_".join(
+                    value.label.strip("_").removesuffix("_ops").removesuffix("_op") for value in updates[:2]
+                )
+            else:
+                wish = f"evaluate_{self._joined(others)}"
+            if (
+                any(other.name == wish and other.home is entry.home for other in self.entries)
+                and updates
+                and others
+            ):
+                wish += f"_with_{self._joined(others[-1:])}"
+            is_free = (entry.home, wish) in [v.key for v in updates] and not any(
+                e.name == wish for e in self.entries
             )
-            reused.add(update.key)
+            entry.name = wish if is_free else index.fresh(wish, entry.home)
+
+    @staticmethod
+    def _trained(entry: Entry) -> set[Step]:
+        return {step for step in entry.steps if names.method_name(step.update) in names.TRAINING}
+
+    @staticmethod
+    def _joined(values: list[Value]) -> str:
+        labels = list(dict.fromkeys(re.sub(r"(_\d+)+$", "", value.label.strip("_")) for value in values))
+        if len("".join(labels)) < 24:
+            return ("_and_" if len(labels) == 2 else "_").join(labels) or "nothing"
+        return f"{labels[0]}_and_more" if labels[1:] else labels[0]
 
     def reach(self, home: ast.AST, name: str, scope: ast.AST, node: ast.AST) -> str:
         """How code in `scope` spells a member of `home`. In a class, that is one of the new methods."""
@@ -155,18 +238,52 @@ class Writer:
             return text
         raise Refusal(node, f"a part of the graph that is built out of the reach of {shown(node)}")
 
+    def text_of(self, value: Value, home: ast.AST, node: ast.AST) -> str:
+        """How one of the graph's functions spells a value."""
+        if value.kind in PER_RUN:
+            return self.local(value)
+        if value.kind is Kind.GROUP:
+            items = {key: self.text_of(item, home, node) for key, item in (value.items or {}).items()}
+            return _container(value.container, items)
+        value = value.step.changes[0] if value.kind is Kind.UPDATE and value.step else value
+        if text := spelling(self.graph, value, home):
+            return text
+        spell(self.graph, value, node)
+        raise Refusal(node, f"`{value.label}`, which is made out of the reach of {shown(node)}")
+
     def _changes(self, step: Step, home: ast.AST) -> dict[ast.AST, str]:
-        index = self.index
-        values = {node: value for node, value in (step.reads | step.writes).items() if value.kind in PER_RUN}
-        changes = {node: self.local(value.key) for node, value in values.items() if index.key(node)}
+        index, changes = self.index, {}
+        for node, value in (step.reads | step.writes).items():
+            key = index.key(root_of(self.graph, node))
+            is_named = (
+                key in self.graph.values
+                and key not in self.graph.dissolved
+                and step.function in self.graph.functions
+            )
+            if node is not step.node and (
+                value.kind in DISSOLVED
+                or not (
+                    is_named or key and isinstance(key[0], ast.Module) and key not in self.graph.dissolved
+                )
+            ):
+                changes[node] = self.text_of(value, home, node)
+        passed = {use.id for use in step.passed} | {closure.name for closure in step.closures}
         owner = index.class_of(step.function)
-        for node in (
-            part for part in ast.walk(step.node) if isinstance(part, ast.Name) and part not in changes
-        ):
+        for node in (part for root in (step.node, *step.closures) for part in _outside(root, changes)):
             key = index.key(node)
-            if owner and key and key[0] is step.function and index.instances.get(key) is owner:
-                changes[node] = self.reach(owner, "_", home, node).removesuffix("._")
-            elif key and not index.is_inside(key[0], step.node) and index.lookup(home, node.id) != key:
+            if (
+                not key
+                or node.id in passed
+                or any(index.is_inside(key[0], root) for root in (step.node, *step.closures))
+            ):
+                continue
+            if (
+                (kind := index.instances.get(key))
+                and key[0] is step.function
+                and (kind is owner or step.function not in self.graph.functions)
+            ):
+                changes[node] = self.reach(kind, "_", home, node).removesuffix("._")
+            elif index.lookup(home, node.id) != key:
                 twin = next(iter(index.uses.get(index.lookup(home, node.id), ())), node)  # type: ignore[arg-type]
                 if not index.imported(node) or twin is node or index.imported(twin) != index.imported(node):
                     raise Refusal(node, f"`{node.id}`, which the graph's functions could not reach")
@@ -174,21 +291,29 @@ class Writer:
 
     def _piece(self, step: Step, home: ast.AST, tape: str = "") -> Piece:
         index, source, changes = self.index, self.index.source_of[step.node], self._changes(step, home)
-        piece = Piece([], {self.local(value.key) for value in step.writes.values()}, tape)
+        piece = Piece([], {self.local(value) for value in step.writes.values()}, tape)
         piece.watched = [source.code(use, changes) for use in step.watched]
-        if step.is_update:
-            piece.lines = [
-                *source.comments(index.statement(step.node)),
-                *(source.tag(step.node) + line for line in self._update(step, changes, tape)),
-            ]
-            return piece
+        for value in dict.fromkeys(step.writes.values()):
+            if value in self._slots and any(step.reads.get(node) is value.previous for node in step.writes):
+                before = self.local(value.previous)  # type: ignore[arg-type]
+                piece.lines.append(
+                    f"{self.local(value)} = "
+                    + (f"{before}.copy()" if value.form in ("list", "dict") else before)
+                )
+        for statement, edit in step.edits.items():
+            changes[statement] = "\n".join(edit(lambda node: source.code(node, changes)))
+        for closure in step.closures:
+            piece.lines += ["", *source.statement(closure, changes), ""]
         if step.gradient:
             changes |= gradient_change(index, step.gradient, tape, changes, self._has_one_source(step))
         if isinstance(step.node, ast.expr):
-            name = self.local(step.writes[step.node].key)
-            piece.lines = [f"{source.tag(step.node)}{name} = {source.code(step.node, changes)}"]
-            return piece
-        piece.lines = source.statement(step.node, changes)  # type: ignore[arg-type]
+            piece.lines.append(
+                f"{source.tag(step.node)}{self.local(step.writes[step.node])} = {source.code(step.node, changes)}"
+            )
+        else:
+            gone = {s: "" for s in walk(step.node) if s in self.graph.removed and s is not step.node}
+            lines = "\n".join(source.statement(step.node, changes | gone)).split("\n")  # type: ignore[arg-type]
+            piece.lines += [line for line in lines if not gone or untagged(line).strip()]
         return piece
 
     def _has_one_source(self, step: Step) -> bool:
@@ -198,33 +323,54 @@ class Writer:
             raise Refusal(sources, "a gradient by a dict")
         return form == "tensor" if form else not isinstance(sources, (ast.List, ast.Tuple))
 
-    def _update(self, step: Step, changes: dict[ast.AST, str], tape: str) -> list[str]:
-        index, source, call = self.index, self.index.source_of[step.node], step.node.value  # type: ignore[attr-defined]
+    def _gradients_of(self, step: Step, home: ast.AST, tape: str, name: str) -> Piece:
+        source, changes = self.index.source_of[step.node], self._changes(step, home)
+        loss = source.code(step_arguments(step.gradient)["loss"], changes)  # type: ignore[arg-type]
+        line = f"{source.tag(step.node)}{name} = {tape}.gradient({loss}, {self._sources(step, changes)})"
+        return Piece([line], tape=tape)
+
+    def _sources(self, step: Step, changes: dict[ast.AST, str]) -> str:
+        text = self.index.source_of[step.node].code(step_arguments(step.gradient)["var_list"], changes)  # type: ignore[arg-type]
+        return f"[{text}]" if self._has_one_source(step) else text
+
+    def _update(self, step: Step, home: ast.AST, gradients: str = "") -> tuple[list[str], list[str]]:
+        """The lines that prepare an update, and those that make it."""
+        index, source, call = self.index, self.index.source_of[step.node], step.update
+        changes, before, method = self._changes(step, home), [], names.method_name(step.update)
+        assert call
 
         def code(node: ast.AST) -> str:
             return source.code(node, changes)
 
-        if parts := assignment(index, getattr(call, "elt", call)):
-            line = f"{code(parts[0])}.{parts[1]}({code(parts[2])})"
-            loops = [
-                f"for {code(loop.target)} in {code(loop.iter)}:" for loop in getattr(call, "generators", ())
-            ]
-            return moves.block(loops[0], [line], source.unit) if loops else [line]
-        optimizer, lines = code(names.receiver(call)), []
-        if rate := step.reads[names.receiver(call)].rate:
-            lines.append(f"{optimizer}.learning_rate = {index.source_of[rate.node].code(rate.node, changes)}")
-        if step.gradient:
-            given = minimize_arguments(call)
-            sources = (
-                f"[{code(given['var_list'])}]" if self._has_one_source(step) else code(given["var_list"])
-            )
-            gradients = self.local((source.tree, "grads"))
-            lines.append(f"{gradients} = {tape}.gradient({code(given['loss'])}, {sources})")
-            lines.append(f"{optimizer}.apply_gradients(zip({gradients}, {sources}))")
+        if assignment(index, own := getattr(call, "elt", call)):
+            lines = [assignment_code(index, own, code)]
+            for loop in getattr(call, "generators", ()):
+                for test in reversed(loop.ifs):
+                    lines = moves.block(f"if {code(test)}:", lines, source.unit)
+                lines = moves.block(f"for {code(loop.target)} in {code(loop.iter)}:", lines, source.unit)
+        elif method.startswith("make_"):
+            dataset = call.args[0] if call.args else names.receiver(call)  # type: ignore[attr-defined]
+            lines = [f"{self.text_of(step.changes[0], home, call)}.start({code(dataset)})"]
+        elif method == "apply":
+            lines = [code(call)]
         else:
-            given = names.arguments(call, "grads_and_vars global_step")
-            lines.append(f"{optimizer}.apply_gradients({code(given['grads_and_vars'])})")
-        return lines + ([f"{code(given['global_step'])}.assign_add(1)"] if "global_step" in given else [])
+            optimizer, given = code(names.receiver(call)), step_arguments(call)  # type: ignore[arg-type]
+            if rate := step.reads[names.receiver(call)].rate:
+                before = [f"{optimizer}.learning_rate = {self.text_of(rate.reads[rate.node], home, call)}"]
+            pairs = (
+                f"zip({gradients}, {self._sources(step, changes)})"
+                if gradients
+                else code(given["grads_and_vars"])
+            )
+            lines = [f"{optimizer}.apply_gradients({pairs})"]
+            lines += [f"{code(given['global_step'])}.assign_add(1)"] if "global_step" in given else []
+        comments = (
+            source.comments(step.node)
+            if isinstance(step.node, ast.stmt) and not method.startswith("make_")
+            else []
+        )
+        tag = source.tag(step.node)
+        return comments + [tag + line for line in before], [tag + line for line in lines]
 
     def _definition(
         self, home: ast.AST, name: str, listed: list[str], body: list[str], node: ast.AST
@@ -244,140 +390,141 @@ class Writer:
             stage.inputs, [(step.inputs, list(step.writes.values())) for step in stage.steps], stage.outputs
         )
         body = [line for step in stage.steps for line in self._piece(step, stage.home).lines]
-        body.append("return " + ", ".join(self.local(value.key) for value in stage.outputs))
+        body.append("return " + ", ".join(self.local(value) for value in stage.outputs))
         return self._definition(
-            stage.home, stage.name, [self.local(v.key) for v in stage.inputs], body, stage.steps[0].node
+            stage.home, stage.name, [self.local(v) for v in stage.inputs], body, stage.steps[0].node
         )
 
     def _check_names(
         self, given: list[Value], parts: list[tuple[list[Value], list[Value]]], results: list[Value]
     ) -> None:
         """Each name must hold the right one of its values wherever it is read."""
-        held = {value.key: value for value in given}
+        held = {self.slot(value): value for value in given}
         for reads, writes in (*parts, (results, [])):
             for value in (*given, *reads) if held.keys() and len(held) < len(given) else reads:
-                if value.kind in PER_RUN and held.get(value.key) is not value:
+                if value.kind in PER_RUN and held.get(self.slot(value)) is not value:
                     raise Refusal(value.node, f"`{value.key[1]}`, two of whose values are needed at once")
-            held |= {value.key: value for value in writes}
+            held |= {self.slot(value): value for value in writes}
 
     def entry(self, entry: Entry) -> list[str]:
-        index, home = self.index, entry.home
-        source, tf = index.source_of[home], index.tf(home)
-        stages = [stage for stage in self.stages if entry in stage.entries]
+        index, home, phases = self.index, entry.home, entry.schedule.phases
+        stages = [stage for stage in self.stages if entry in stage.entries and not stage.steps[0].update]
+        stages.sort(key=lambda stage: phases[stage.steps[0]])
+        parts = [
+            (s.inputs, [v for t in s.steps for v in t.writes.values()] if s.is_inline else s.outputs)
+            for s in stages
+        ]
         self._check_names(
             entry.parameters,
-            [
-                (s.inputs, [v for t in s.steps for v in t.writes.values()] if s.is_inline else s.outputs)
-                for s in stages
-            ],
+            [*parts, *((step.inputs, []) for step in entry.steps if step.update)],
             entry.fetched,
         )
-        pieces: list[Piece] = []
-        for stage in stages:
-            if stage.is_inline:
-                if index.source_of[stage.steps[0].node] is not source:
-                    raise Refusal(
-                        stage.steps[0].node, "a gradient or an update that is run with nodes of another file"
-                    )
-                count = sum(bool(piece.tape) for piece in pieces)
-                tape = (
-                    self.local((source.tree, f"tape_{count + 1}" if count else "tape"))
-                    if stage.steps[0].gradient
-                    else ""
-                )
-                pieces.append(self._piece(stage.steps[0], home, tape))
-                continue
-            outputs = [self.local(value.key) for value in stage.outputs]
-            head = f"{', '.join(outputs)} = {self.reach(stage.home, stage.name, home, entry.site)}("
-            call = wrapped(head, [self.local(value.key) for value in stage.inputs], ")", 8)
-            pieces.append(Piece([self._tag(home, stage.steps[-1].node) + call], set(outputs)))
-        body = [self._conversion(value, home) for value in entry.parameters] + taped(pieces, tf, source.unit)
-        if any(value.kind is not Kind.UPDATE for value in leaves(entry.result)) or isinstance(
-            entry.result, (list, tuple, dict)
-        ):
+        body = [conversion(self, value, home) for value in entry.parameters if value not in entry.optional]
+        tapes: dict[Step, str] = {}
+        for phase, updates in enumerate(entry.schedule.updates):
+            own = [stage for stage in stages if phases[stage.steps[0]] == phase]
+            body += self._phase(entry, own, updates, tapes)
+        is_empty = not any(
+            value.kind is not Kind.UPDATE or self._has_result(value) for value in leaves(entry.result)
+        )
+        if not is_empty or isinstance(entry.result, (list, tuple, dict)):
             body.append("return " + self._returned(entry.result, entry, True))
-        listed = [
-            self.local(v.key) + (f"={default_of(index, v)!r}" if has_default(index, v) else "")
+        listed = entry.passed + [
+            self.local(v)
+            + (f"={default_of(index, v)!r}" if has_default(index, v) else "=None" * (v in entry.optional))
             for v in entry.parameters
         ]
-        rest = [f"**{self.local((source.tree, 'unused'))}"] if entry.takes_more else []
+        rest = [f"**{self.local((index.source_of[home].tree, 'unused'))}"] if entry.takes_more else []
         return self._definition(home, entry.name, listed + rest, body, entry.site)
 
-    def _conversion(self, value: Value, home: ast.AST) -> str:
-        index, name, tf = self.index, self.local(value.key), self.index.tf(home)
-        origin = self._dtype_origin(value)
-        if origin.kind is Kind.VARIABLE:
-            dtype = self.reach(*origin.key, home, value.node) + ".dtype"
-        elif has_default(index, origin):
-            dtype = f"{tf}." + {bool: "bool", int: "int32", float: "float32"}[type(default_of(index, origin))]
-        else:
-            given = names.arguments(origin.node, "dtype shape name")["dtype"]  # type: ignore[arg-type]
-            library, _, text = index.imported(given).rpartition(".")
-            if isinstance(given, ast.Constant):
-                text = _DTYPES.get(str(given.value), str(given.value))
-            elif library == "builtins":
-                text = ""
-            if not text or index.table.find(f"tf.{text}") is None or text == "string":
-                raise Refusal(given, f"a placeholder of the dtype {shown(given)}")
-            dtype = f"{tf}.{text}"
-        tag = self._tag(home, value.node) if value.kind is Kind.FED else ""
-        return f"{tag}{name} = {tf}.convert_to_tensor({name}, {dtype})"
+    def _phase(
+        self, entry: Entry, stages: list[Stage], updates: list[Step], tapes: dict[Step, str]
+    ) -> list[str]:
+        index, home, source = self.index, entry.home, self.index.source_of[entry.home]
+        pieces: list[Piece] = []
 
-    def _dtype_origin(self, value: Value) -> Value:
-        """A placeholder or a variable that must have the dtype of a fed value."""
-        index, step = self.index, value.step
-        if step is None:
-            return value
-        pending = (
-            [step.node.value]
-            if isinstance(step.node, ast.Assign) and step.node.targets[0] in step.writes
-            else []
-        )
-        if pending and not isinstance(pending[0], (ast.BinOp, ast.Call)):
-            raise Refusal(value.node, f"`{value.key[1]}`, which is fed but has other names too")
-        for node in pending:
-            name = index.api(node) if isinstance(node, ast.Call) else ""
-            if (
-                (read := step.reads.get(node))
-                and read.form == "tensor"
-                and read.kind in (Kind.VARIABLE, *PER_RUN)
-            ):
-                return self._dtype_origin(read)
-            if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Sub, ast.Mult, ast.MatMult)):
-                pending += [node.right, node.left]
-            elif name in ("linalg.matmul", "math.add", "reshape") or (
-                names.SAME_SHAPE.fullmatch(name) and not name.endswith(("cast", "to_float", "_like"))
-            ):
-                pending += node.args[:1]  # type: ignore[attr-defined]
-        raise Refusal(value.node, f"`{value.key[1]}`, which is fed but whose dtype is not known")
+        def tape_for(step: Step) -> str:
+            """Gradients that follow each other, and need nothing of each other, share a tape."""
+            last = next(reversed(tapes), None)
+            is_next = last and pieces and pieces[-1].tape and not (step.watched or last.watched)
+            count = len(set(tapes.values()))
+            is_apart = not is_next or any(tapes.get(other) == tapes[last] for other in needed(step.inputs))  # type: ignore[index]
+            tapes[step] = (
+                self.local((source.tree, f"tape_{count + 1}" if count else "tape"))
+                if is_apart
+                else tapes[last]
+            )  # type: ignore[index]
+            return tapes[step]
+
+        for stage in stages:
+            step, outputs = stage.steps[0], [self.local(value) for value in stage.outputs]
+            if not stage.is_inline:
+                head = f"{', '.join(outputs)} = {self.reach(stage.home, stage.name, home, entry.site)}("
+                call = wrapped(head, [self.local(value) for value in stage.inputs], ")", 8)
+                pieces.append(Piece([self._tag(home, stage.steps[-1].node) + call], set(outputs)))
+                continue
+            pieces.append(piece := self._piece(step, home, tape_for(step) if step.gradient else ""))
+            for value in (value for value in step.writes.values() if value in entry.optional):
+                piece.lines = moves.block(f"if {self.local(value)} is None:", piece.lines, source.unit)
+                piece.lines += moves.block("else:", [conversion(self, value, home)], source.unit)
+        trainers, applying = [step for step in updates if step.gradient], []
+        for step in updates:
+            number = f"_{trainers.index(step) + 1}" if step.gradient and len(trainers) > 1 else ""
+            name = self.local((source.tree, f"grads{number}")) if step.gradient else ""
+            before, lines = self._update(step, home, name)
+            if step.gradient:
+                pieces.append(self._gradients_of(step, home, tape_for(step), name))
+            if step.gradient and trainers == updates[:1]:
+                pieces[-1].lines[:0], before = before, []
+            applying += before + lines
+        return taped(pieces, index.tf(home), source.unit) + applying
+
+    def _has_result(self, update: Value) -> bool:
+        return bool(update.step and assignment(self.index, update.step.update))  # type: ignore[arg-type]
 
     def _returned(self, tree: Tree, entry: Entry, is_whole: bool = False) -> str:
         if isinstance(tree, dict):
-            return wrapped(
-                "{", [f"{key!r}: {self._returned(item, entry)}" for key, item in tree.items()], "}", 16
-            )
+            items = {key: self._returned(item, entry) for key, item in tree.items()}
+            return _container(tree.maker if isinstance(tree, Record) else "dict", items)
         if isinstance(tree, (list, tuple)):
-            items = [self._returned(item, entry) for item in tree]
-            if is_whole and isinstance(tree, tuple) and len(items) > 1:
-                return ", ".join(items)
-            return wrapped("[", items, "]", 16) if isinstance(tree, list) else f"({', '.join(items)},)"
-        if tree.kind is Kind.UPDATE:
+            items = {place: self._returned(item, entry) for place, item in enumerate(tree)}
+            if is_whole and isinstance(tree, tuple) and len(items) > 1 and len("".join(items.values())) < 50:
+                return ", ".join(items.values())
+            return _container(type(tree).__name__, items)
+        if tree.kind is Kind.UPDATE and not self._has_result(tree):
             return "None"
-        name = (
-            self.local(tree.key)
-            if tree.kind in PER_RUN
-            else self.reach(tree.key[0], tree.key[1], entry.home, entry.site)
-        )
         return as_arrays(
-            name, tree.form, self.index.tf(entry.home) if tree.form not in ("tensor", "list", "dict") else ""
+            self.text_of(tree, entry.home, entry.site), tree.form, lambda: self.index.tf(entry.home)
         )
 
 
-def as_arrays(text: str, form: object, tf: str) -> str:
+def _is_one_line(node: ast.AST) -> bool:
+    return node.lineno == node.end_lineno  # type: ignore[attr-defined, no-any-return]
+
+
+def _outside(node: ast.AST, changes: dict[ast.AST, str]) -> list[ast.Name]:
+    """The names that no change replaces."""
+    if node in changes or isinstance(node, ast.Name):
+        return [] if node in changes else [node]  # type: ignore[list-item]
+    return [name for child in ast.iter_child_nodes(node) for name in _outside(child, changes)]
+
+
+def _container(kind: str, items: dict[Any, str]) -> str:
+    if kind == "dict":
+        return wrapped("{", [f"{key!r}: {item}" for key, item in items.items()], "}", 30)
+    if kind in ("list", "tuple"):
+        head, tail = "[]" if kind == "list" else ("(", ",)" if len(items) == 1 else ")")
+        return wrapped(head, list(items.values()), tail, 30)
+    return wrapped(f"{kind}(", [f"{key}={item}" for key, item in items.items()], ")", 30)
+
+
+def as_arrays(text: str, form: object, tf: Callable[[], str]) -> str:
+    if form == "bytes":
+        return text
     if form == "tensor":
         return f"{text}.numpy()"
     if form == "list":
         return f"[item.numpy() for item in {text}]"
     if form == "dict":
         return f"{{key: item.numpy() for key, item in {text}.items()}}"
-    return f"{tf}.nest.map_structure(lambda item: item.numpy(), {text})"
+    return f"{tf()}.lifted.to_arrays({text})"

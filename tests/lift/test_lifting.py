@@ -5,23 +5,7 @@ import pytest
 import porter
 from porter.lift import programs
 from tests import live
-
-START = """\
-import numpy as np
-import tensorflow as tf
-
-data = np.array([[1.0, 2.0], [3.0, -1.0]])
-x = tf.placeholder(tf.float32, [None, 2])
-w = tf.Variable([[0.5], [0.25]])
-"""
-TRAIN = """\
-# the objective
-loss = tf.reduce_mean(tf.matmul(x, w) ** 2)
-train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
-"""
-SESSION = "sess = tf.Session()\nsess.run(tf.global_variables_initializer())\n"
-STEP = "_, value = sess.run([train, loss], {x: data})\nprint(value)\n"
-REGRESSION = START + TRAIN + SESSION + STEP
+from tests.lift.cases import KEPT, REFUSED, REGRESSION, SESSION, START
 
 
 def test_a_train_op_becomes_the_usual_step():
@@ -57,71 +41,11 @@ def test_one_run_draws_once(target):
     assert live.port_output(code, target) == "True False\n"
 
 
-KEPT = {
-    "fetches are read before the update": TRAIN + SESSION + STEP + STEP,
-    "a run needs only the feeds of its fetch": TRAIN
-    + "size = tf.reduce_sum(w)\n"
-    + SESSION
-    + "print(size.eval(session=sess))",
-    "feeds take the placeholder's dtype": "n = tf.placeholder(tf.int32)\n"
-    + SESSION
-    + "print(sess.run(n * 2, {n: 2.7}))",
-    "numpy draws once": "np.random.seed(0)\ny = x * np.random.rand()\n"
-    + SESSION
-    + "print(sess.run(y, {x: data}), sess.run(y, {x: data}))",
-    "draws keep their order": "np.random.seed(0)\ny = x * np.random.rand() + tf.Variable(np.random.rand())\n"
-    + SESSION
-    + "print(sess.run(y, {x: data}))",
-    "a feed keeps its placeholder": "feed = {x: data}\nx = tf.tanh(x)\n"
-    + SESSION
-    + "print(sess.run(x, feed))",
-    "feeding a second name feeds the node": "h = tf.matmul(x, w)\ny = h * 2\nalias = h\n"
-    + SESSION
-    + "print(sess.run(y, {x: data, alias: [[7.0]]}))",
-    "a name for two variables": "y = tf.matmul(x, w)\nw = tf.Variable(3.0)\nloss = tf.reduce_sum(y * w)\n"
-    "train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)\n" + SESSION + STEP + STEP,
-    "a fetched variable is a copy": TRAIN + SESSION + "old = sess.run(w)\n" + STEP + "print(old)",
-}
-
-
 @pytest.mark.parametrize("case", KEPT)
 def test_lifting_keeps(case):
     code = START + KEPT[case]
     assert porter.convert_source(code, "torch").lifted
     live.assert_same_output(live.port_output(code, "torch"), live.port_output(code, "torch", lift=False))
-
-
-SHOW = "print(sess.run(y, {x: data}))\n"
-REFUSED = {
-    "changes after the graph has read it": "scale = 2.0\ny = x * scale\nscale = 3.0\n" + SESSION + SHOW,
-    "changes what the graph has read": "y = x * data\nview = data[0]\nview[0] = 9\n" + SESSION + SHOW,
-    "which one run would use up": "sizes = map(float, '12')\ny = tf.add_n([x * n for n in sizes])\n"
-    + SESSION
-    + SHOW,
-    "looks at a part of the graph": "y = x * 2\n" + SESSION + "print(y.name)\n",
-    "an initializer that runs twice": TRAIN + SESSION + "sess.run(tf.global_variables_initializer())\n",
-    "in this place": TRAIN
-    + SESSION
-    + "for _ in range(2):\n    sess.run(tf.global_variables_initializer())\n",
-    "a second session": TRAIN + SESSION + SESSION,
-    "`tf.train.Saver`": TRAIN + "saver = tf.train.Saver()\n" + SESSION,
-    "several updates": TRAIN
-    + "reset = w.assign(w * 0)\n"
-    + SESSION
-    + "sess.run([train, reset], {x: data})\n",
-    "fed in some runs only": "h = tf.matmul(x, w)\ny = h * 2\n"
-    + SESSION
-    + "feed = {x: data}\nif data[0, 0]:\n    feed[h] = [[1.0]]\nsess.run(y, feed)\n",
-    "may leave out a part": "class Net:\n    def __init__(self, plain):\n        self.y = x * 2\n"
-    "        if plain:\n            return\n        self.y += 1\n"
-    "net = Net(True)\n" + SESSION + "sess.run(net.y, {x: data})\n",
-    "compares nodes": "y = tf.cast(x == x, tf.float32)\n" + SESSION + SHOW,
-    "both starts a variable": "noise = tf.random_normal([2])\nv = tf.Variable(noise)\ny = x + noise\n"
-    + SESSION
-    + SHOW,
-    "made more than once": "class Net:\n    def __init__(self):\n        self.v = tf.Variable(1.0)\n"
-    "a = Net()\nb = Net()\n" + SESSION,
-}
 
 
 @pytest.mark.parametrize("reason", REFUSED)

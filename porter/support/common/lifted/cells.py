@@ -53,8 +53,14 @@ class Cell(Module):
 
 
 class PlainCell(Cell):
+    def __init__(
+        self, num_units: int, activation: TensorFunction | None = None, initializer: Any = None
+    ) -> None:
+        super().__init__(num_units, activation)
+        self._initializer = initializer
+
     def build(self, input_size: int, name: str = "basic_rnn_cell") -> None:
-        self.kernel, self.bias = self._weights(name, input_size, 1)
+        self.kernel, self.bias = self._weights(name, input_size, 1, self._initializer)
 
     def forward(self, x: Tensor, state: Tensor) -> tuple[Tensor, Tensors]:
         h = self.activation(xp.cat([x, state], 1) @ self.kernel + self.bias)
@@ -208,3 +214,12 @@ def run_steps_both_ways(
     starts = (initial_state_fw, initial_state_bw)
     outputs, states = run_both_ways(cell_fw, cell_bw, xp.stack(list(inputs)), sequence_length, *starts, True)
     return list(xp.unbind(xp.cat(outputs, -1))), *states
+
+
+def fed_state(state: Any, dtype: DTypeLike) -> Tensors:
+    """A state of arrays, as tensors. A list is an array, unless it holds states."""
+    is_nest = isinstance(state, tuple) or (isinstance(state, list) and isinstance(state[0], tuple))
+    if not is_nest and not (isinstance(state, list) and getattr(state[0], "ndim", 0) == 2):
+        return tensor(state, dtype)
+    parts = [fed_state(part, dtype) for part in state]
+    return LSTMState(*parts) if isinstance(state, LSTMState) else tuple(parts)

@@ -8,12 +8,30 @@ from typing import Any
 
 from ...plain import dialect
 from ..convolution import conv_transpose
-from ..kinds import TensorLike
+from ..keras.initializers_v1 import GlorotUniformV1
+from ..kinds import DTypeLike, IntsLike, TensorLike
 from ..native import Tensor, Variable, convert, xp
 from ..normalization import batch_normalization, moments
-from ..tensors import tensor
+from ..tensors import int_list, tensor
 
 _SMALLEST_FUSED_EPSILON = 1.001e-5
+
+
+def first_value(values: TensorLike, shape: IntsLike, dtype: DTypeLike = None) -> Tensor:
+    """A new tensor of that shape. The last value fills what the values leave."""
+    flat, sizes = tensor(values, dtype or "float32").detach().reshape([-1]), int_list(shape)
+    if (missing := math.prod(sizes) - flat.shape[0]) < 0:
+        raise ValueError(f"{flat.shape[0]} values do not fit the shape {tuple(sizes)}")
+    return (xp.cat([flat, flat[-1:].expand([missing])]) if missing else flat.clone()).reshape(sizes)
+
+
+def glorot_values(shape: IntsLike) -> Tensor:
+    return GlorotUniformV1()(int_list(shape))
+
+
+def huber_of(errors: Tensor, delta: float) -> Tensor:
+    near = xp.clamp(xp.abs(errors), max=delta)
+    return 0.5 * near * near + delta * (xp.abs(errors) - near)
 
 
 def normalize_batch(

@@ -1,0 +1,246 @@
+"""The edits that need no knowledge of the graph. Each kind is made everywhere at once."""
+
+from __future__ import annotations
+
+import ast
+
+from porter.lift import lowering, moves, names
+from porter.lift.effects import has_effect
+from porter.lift.errors import Refusal, Restart, shown
+from porter.lift.index import Index, is_load
+from porter.lift.known import known
+from porter.lift.model import Graph
+from porter.lift.origins import made_by, reaching
+from porter.lift.text import walk
+
+_CELL = "nn.rnn_cell."
+_NAMED = "* reuse name"
+_BOTH = "cell_fw cell_bw inputs"
+# The name in a lifted program, the parameters, and those that are left out.
+_RENAMED = {
+    f"{_CELL}BasicRNNCell": ("PlainCell", f"num_units activation {_NAMED}", ""),
+    f"{_CELL}GRUCell": (
+        "GatedCell",
+        f"num_units activation {_NAMED} kernel_initializer bias_initializer",
+        "",
+    ),
+    f"{_CELL}BasicLSTMCell": (
+        "MemoryCell",
+        f"num_units forget_bias state_is_tuple activation {_NAMED}",
+        "state_is_tuple",
+    ),
+    f"{_CELL}LSTMCell": (
+        "MemoryCell",
+        f"num_units {_NAMED} forget_bias state_is_tuple activation initializer cell_clip",
+        "state_is_tuple",
+    ),
+    f"{_CELL}MultiRNNCell": ("CellStack", "cells state_is_tuple", "state_is_tuple"),
+    f"{_CELL}DropoutWrapper": ("DropoutCell", "cell input_keep_prob output_keep_prob", ""),
+    f"{_CELL}LSTMStateTuple": ("LSTMState", "c h", ""),
+    "nn.dynamic_rnn": (
+        "run_sequence",
+        "cell inputs sequence_length initial_state dtype * time_major scope swap_memory",
+        "dtype swap_memory",
+    ),
+    "nn.static_rnn": ("run_steps", "cell inputs initial_state dtype sequence_length scope", "dtype"),
+    "nn.bidirectional_dynamic_rnn": (
+        "run_both_ways",
+        f"{_BOTH} sequence_length initial_state_fw initial_state_bw dtype * time_major scope",
+        "dtype",
+    ),
+    "nn.static_bidirectional_rnn": (
+        "run_steps_both_ways",
+        f"{_BOTH} initial_state_fw initial_state_bw dtype sequence_length scope",
+        "dtype",
+    ),
+    "distributions.Normal": ("Normal", "loc scale", ""),
+    "distributions.Categorical": ("Categorical", "logits probs", ""),
+    "distributions.Bernoulli": ("Bernoulli", "logits probs", ""),
+}
+_POSITIONAL = {"num_units", "cells", "cell", "cell_fw", "cell_bw", "inputs", "c", "h", "loc", "scale"}
+_ELSEWHERE = {
+    "summary.FileWriter", "summary.merge", "distributions.kl_divergence", "data.Iterator.from_structure",
+    "data.make_one_shot_iterator", "data.make_initializable_iterator",
+}  # fmt: skip
+
+
+def refuse_unknown_names(index: Index) -> None:
+    for node in sorted(names.whole_names(index), key=lambda node: node.lineno):
+        name = index.api(node)
+        is_spelled_anew = name in lowering.FORMS or name in _RENAMED or name in _ELSEWHERE
+        is_namespace = isinstance(index.parents[node], ast.Assign) and not index.row(node)
+        if not (
+            names.is_known(index, node)
+            or is_spelled_anew
+            or is_namespace
+            or name.startswith("losses.Reduction.")
+        ):
+            raise Refusal(node, shown(node))
+
+
+def spell_plainly(graph: Graph) -> None:
+    index = graph.index
+    for edit in (_write_out_aliases, _write_out_properties, _rename_calls, _respell_methods):
+        edit(graph)
+        if any(source.is_edited for source in index.sources):
+            raise Restart
+
+
+def _write_out_aliases(graph: Graph) -> None:
+    """`layers = tf.layers` and `conv = partial(tf.layers.conv2d, ...)` hide what a call does."""
+    index = graph.index
+    for statement in index.all(ast.Assign):
+        target, value, extra = statement.targets[0], statement.value, []
+        key, source = index.key(target), index.source_of[statement]
+        if not (
+            isinstance(target, ast.Name) and key and len(statement.targets) == len(index.stores(key)) == 1
+        ):
+            continue
+        if isinstance(value, ast.Lambda) and any(
+            index.api(n) or index.callee(n) for n in walk(value.body) if isinstance(n, ast.Call)
+        ):
+            body = [f"return {moves.bare(source.code(value.body), value.body)}"]
+            source.rewrite(
+                statement, moves.block(f"def {target.id}({ast.unparse(value.args)}):", body, source.unit)
+            )
+            return
+        if (
+            isinstance(value, ast.Call)
+            and index.imported(value.func) == "functools.partial"
+            and len(value.args) == 1
+        ):
+            value, extra = value.args[0], value.keywords
+            is_fixed = all(len(index.stores(index.key(n))) < 2 for k in extra for n in walk(k))
+            if not is_fixed or any(has_effect(index, k.value) or not k.arg for k in extra):
+                continue
+        is_hidden = index.api(value) and not (names.is_op(index, value) or names.is_harmless(index, value))
+        if not moves.is_simple(value) or not (
+            is_hidden or (extra and (index.api(value) or index.key(value) in index.definitions))
+        ):
+            continue
+        for use in index.loads(key):
+            call = index.parents[use]
+            words = [n for part in (value, *extra) for n in walk(part) if isinstance(n, ast.Name)]
+            if any(index.lookup(index.scope(use), n.id) != index.key(n) for n in words) or (
+                extra and getattr(call, "func", None) is not use
+            ):
+                raise Refusal(use, f"`{target.id}`, another name for {shown(value)}")
+            index.source_of[use].replace(use, index.code(value))
+            if more := [index.code(k) for k in extra if k.arg not in [own.arg for own in call.keywords]]:  # type: ignore[attr-defined]
+                if any(index.key(n) == key and n is not use for n in walk(call)):
+                    moves.hoist(
+                        index,
+                        next(index.parents[n] for n in walk(call) if index.key(n) == key and n is not use),
+                        "inputs",
+                    )
+                index.source_of[use].replace(call, moves.with_keywords(index, call, *more))  # type: ignore[arg-type]
+        moves.remove(index, statement)
+        return
+
+
+def _write_out_properties(graph: Graph) -> None:
+    index = graph.index
+    for function in index.all(ast.FunctionDef):
+        match function:
+            case ast.FunctionDef(name, _, [ast.Return(ast.Attribute() as held)], [ast.Name("property")]):
+                owner = index.class_of(function)
+                is_graph = owner and any(
+                    index.api(node) for node in walk(owner) if isinstance(node, ast.Call)
+                )
+                uses = [
+                    node
+                    for node in index.all(ast.Attribute)
+                    if node.attr == name and not index.imported(node)
+                ]
+                is_seen = all(index.key(use) and is_load(use) for use in uses)
+                if is_graph and is_seen and (index.key(held) or [0])[0] is owner:
+                    for use in index.uses.get((owner, name), ()):  # type: ignore[arg-type]
+                        index.source_of[use].replace(use, f"{index.code(use.value)}.{held.attr}")  # type: ignore[attr-defined]
+                    moves.remove(index, function)
+
+
+def _rename_calls(graph: Graph) -> None:
+    index = graph.index
+    for call in reversed(index.all(ast.Call)):  # inner calls first, so that an outer one holds their edits
+        name, source = index.api(call), index.source_of[call]
+        if name in lowering.FORMS and name not in lowering.IN_ORDER:
+            source.replace(call, lowering.FORMS[name](graph, call))
+        elif name in _RENAMED:
+            source.replace(call, _renamed(graph, call))
+        elif name in ("summary.FileWriter", "summary.merge"):
+            source.replace(call.func, f"{index.tf(call)}.lifted.{name.rpartition('.')[2]}")
+        elif name == "distributions.kl_divergence" and len(call.args) == 2:
+            source.replace(call, f"{index.code(call.args[0])}.kl_divergence({index.code(call.args[1])})")
+        elif name == "data.Iterator.from_structure":
+            source.replace(call, f"{index.tf(call)}.lifted.Batches()")
+        elif name in _ELSEWHERE and len(call.args) == 1:
+            source.replace(
+                call,
+                f"{moves.as_operand(call.args[0], index.code(call.args[0]))}.{name.rpartition('.')[2]}()",
+            )
+        elif name.startswith("data.Dataset.") and ".compat.v2." not in index.imported(call.func):
+            source.replace(call.func, f"{index.tf(call)}.compat.v2.{name}")  # datasets that know no graph
+
+
+def _renamed(graph: Graph, call: ast.Call) -> str:
+    index = graph.index
+    new, order, left_out = _RENAMED[index.api(call)]
+    given = names.arguments(call, order)
+    if "state_is_tuple" in given and known(graph, given["state_is_tuple"]) is not True:
+        raise Refusal(call, "a cell whose state is not a tuple")
+    if new.endswith("Cell") and names.uses(index, "float64", "float16"):
+        raise Refusal(call, "a cell in a program with several float dtypes")
+    listed = [index.code(given[name]) for name in order.split() if name in _POSITIONAL]
+    listed += [
+        f"{n}={index.code(v)}" for n, v in given.items() if n not in _POSITIONAL and n not in left_out.split()
+    ]
+    listed += ['kind="basic_lstm_cell"'] * index.api(call).endswith("BasicLSTMCell")
+    return f"{index.tf(call)}.lifted.{new}({', '.join(listed)})"
+
+
+def _respell_methods(graph: Graph) -> None:
+    index = graph.index
+    for call in index.all(ast.Call):
+        source, method, statement = index.source_of[call], names.method_name(call), index.statement(call)
+        if (
+            method == "load"
+            and isinstance(statement, ast.Expr)
+            and not index.imported(call.func)
+            and not index.callee(call)
+        ):
+            if len(call.args) + len(call.keywords) in (1, 2) and _may_be_variable(
+                index, names.receiver(call)
+            ):
+                value = index.code(names.arguments(call, "value session")["value"])
+                session = names.arguments(call, "value session").get("session")
+                assigned = f"{index.code(names.receiver(call))}.assign({value})"
+                source.replace(
+                    call, f"{index.code(session)}.run({assigned})" if session else f"{assigned}.eval()"
+                )
+        elif method in ("get_collection", "add_to_collection") and made_by(index, names.receiver(call)) == {
+            "get_default_graph"
+        }:
+            source.replace(call.func, f"{index.tf(call)}.{method}")
+    for loop in index.all(ast.For):
+        _feed_state_whole(index, loop)
+
+
+def _may_be_variable(index: Index, node: ast.expr) -> bool:
+    key = index.key(node)
+    return key not in index.instances and not (
+        key and isinstance(reaching(index, key, node), ast.ExceptHandler)
+    )
+
+
+def _feed_state_whole(index: Index, loop: ast.For) -> None:
+    """`for i, (c, h) in enumerate(first): feed[c] = state[i].c; feed[h] = state[i].h`."""
+    match loop:
+        case ast.For(
+            ast.Tuple([ast.Name(i), ast.Tuple([ast.Name(c), ast.Name(h)])]),
+            ast.Call(ast.Name("enumerate"), [first]),
+            [ast.Assign([ast.Subscript(feed)], ast.Attribute(ast.Subscript(state))), _],
+        ):
+            to, of = ast.unparse(feed), ast.unparse(state)
+            wanted = {f"{to}[{c}] = {of}[{i}].c", f"{to}[{h}] = {of}[{i}].h"}
+            if set(map(ast.unparse, loop.body)) == wanted:
+                index.source_of[loop].rewrite(loop, [f"{to}[{index.code(first)}] = {of}"])
