@@ -20,6 +20,9 @@ from tensorflow.math import exp as e, log
 import os, tensorflow as other
 T = tensorflow
 M = T.math
+A, B = T.math, T.nn
+C, two = T.math, 2.0
+show(A.abs(B.relu(C.sqrt(two))))
 x = T.constant([1.0, 2.0])
 show(e(x), log(x), nn.softmax(x), la.norm(x), tm.sqrt(x), M.square(x), other.abs(-x), tensorflow.nn.relu(x))
 print(os.sep)

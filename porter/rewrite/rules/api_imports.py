@@ -47,11 +47,23 @@ def guarded_import(rewrite: Rewrite, node: ast.Try) -> None:
         rewrite.replace_statement(node, [])
 
 
+def _is_alias(rewrite: Rewrite, target: ast.expr, value: ast.expr) -> bool:
+    reference = rewrite.facts.references.get(value)
+    return bool(reference and reference.is_namespace and isinstance(target, ast.Name))
+
+
 @rule(ast.Assign)
 def namespace_alias(rewrite: Rewrite, node: ast.Assign) -> None:
-    reference = rewrite.facts.references.get(node.value)
-    if reference and reference.is_namespace and all(isinstance(target, ast.Name) for target in node.targets):
-        rewrite.replace_statement(node, [])
+    match node:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            if any(isinstance(part, ast.Starred) for part in (*targets, *values)):
+                return
+            kept = [pair for pair in zip(targets, values) if not _is_alias(rewrite, *pair)]
+            if len(kept) < len(targets):
+                sides = [side[0] if len(kept) == 1 else ast.Tuple(list(side)) for side in zip(*kept)]
+                rewrite.replace_statement(node, [ast.Assign(sides[:1], sides[1])] if kept else [])
+        case _ if all(_is_alias(rewrite, target, node.value) for target in node.targets):
+            rewrite.replace_statement(node, [])
 
 
 @rule(ast.Delete)
