@@ -290,6 +290,16 @@ def test_a_flatten_that_hides_logits_from_keras_stays():
     assert "ps.Flatten()" in port.code and "logits" in notes(port)
 
 
+def test_flatten_hides_the_logits_under_evaluate_too(target, monkeypatch):
+    code = (
+        "inputs = keras.Input((2,))\n"
+        "model = keras.Model(inputs, layers.Flatten()(layers.Dense(1, 'sigmoid')(inputs)))\n"
+        "model.compile('sgd', 'binary_crossentropy')\n"
+        "print(model.evaluate(np.full((2, 2), [300.0, 0.0]), np.array([[0.0], [1.0]]), verbose=0))\n"
+    )
+    assert "ps.Flatten()" in ported_like_tensorflow(code, target, monkeypatch).code
+
+
 def test_one_linear_among_keras_layers_stays():
     code = changed(
         FITTED,

@@ -99,12 +99,15 @@ class Run(Builtins):
             named = [(keyword.value, given.get(None, keyword.arg or "")) for keyword in node.keywords]
             for argument, value in [*zip(node.args, [*given.positional, *[None] * len(node.args)]), *named]:
                 self.arguments.setdefault(argument, []).append(value)
-        made = self.either(partial(self.invoke, node, each, given) for each in callees if each != ABSENT)
-        if self.caller is None:
+        return self.either(partial(self.invoke, node, each, given) for each in callees if each != ABSENT)
+
+    def invoke(self, site: ast.AST, callee: Any, given: Given) -> Any:
+        made = self._invoke(site, callee, given)
+        if self.caller is None and isinstance(callee, (Instance, Layer)):
             self.exposed |= {getattr(leaf, "logits", False) for leaf in leaves(made)}
         return made
 
-    def invoke(self, site: ast.AST, callee: Any, given: Given) -> Any:
+    def _invoke(self, site: ast.AST, callee: Any, given: Given) -> Any:
         match callee:
             case Function():
                 return self._function(site, callee, given)

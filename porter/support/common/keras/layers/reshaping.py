@@ -24,7 +24,9 @@ class Flatten(BuiltinLayer):
     def forward(self, inputs: Tensor) -> Tensor:
         if self.data_format == "channels_first" and inputs.ndim > 1:
             inputs = to_channels_last(inputs)
-        return inputs.reshape([inputs.shape[0], math.prod(inputs.shape[1:])])
+        flat = inputs.reshape([inputs.shape[0], math.prod(inputs.shape[1:])])
+        # Paddle may give back the same tensor, on which a cross-entropy would still find the logits.
+        return flat.clone() if hasattr(flat, "_keras_logits") else flat
 
 
 class Reshape(BuiltinLayer):
