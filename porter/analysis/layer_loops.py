@@ -35,7 +35,7 @@ def ignores_weightless_layers(facts: Facts, layers: ast.expr, absent: str) -> bo
         return False
     if not all(_is_set_first(loop, name) for name in run.names):
         return False
-    return not any(_is_read_later(facts, loop, name) for name in {loop.target.id, *run.names})
+    return not any(is_read_later(facts, loop, name) for name in {loop.target.id, *run.names})
 
 
 def _is_set_first(loop: ast.For, name: str) -> bool:
@@ -47,7 +47,7 @@ def _is_set_first(loop: ast.For, name: str) -> bool:
     return True
 
 
-def _is_read_later(facts: Facts, loop: ast.For, name: str) -> bool:
+def is_read_later(facts: Facts, loop: ast.For, name: str) -> bool:
     """Whether a name that the loop sets is read where no loop or comprehension has set it again."""
     for scope in facts.scope_of(loop).walk():
         for node in scope.nodes if scope.owner(name) is facts.scope_of(loop) else ():

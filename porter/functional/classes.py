@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from porter.analysis.facts import Facts
-from porter.functional import moving, uses
+from porter.functional import loops, moving, uses
 from porter.functional.model import Layer, Network
 from porter.functional.reading import Reader, makes_model
 from porter.functional.writing import TF, ClassWriter, class_name, name_attributes
@@ -91,6 +91,10 @@ def _planned(
     known: dict[Layer, str] = {}
     for network in reader.networks:
         uses.check_uses(facts, network)
+        for loop in network.loops:
+            loops.check_loop(network, loop)
+            if loop.layers[0].owner:
+                raise Refusal(loop.statement, f"{shown(loop.statement)}, whose layers two models share")
         new = [layer for layer in network.layers if layer not in known]
         for layer in new:
             layer.owner = None if layer.is_named else network

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ class Layer:
     kind: str  # the name of Keras's class, or "" for any other layer or model
     arguments: dict[str, ast.expr] = field(default_factory=dict)
     owner: Network | None = None  # the model whose class makes it
+    loop: Loop | None = None  # the loop that makes one such layer in each round
 
     @property
     def is_named(self) -> bool:
@@ -47,6 +49,19 @@ class Step:
         return None if self.inlined or self.is_input else self.layer
 
 
+def ancestors(step: Step) -> set[Step]:
+    found, pending = set[Step](), [step]
+    while pending:
+        new = {tensor.step for tensor in pending.pop().before} - found
+        found |= new
+        pending += new
+    return found
+
+
+def is_chain(steps: list[Step]) -> bool:
+    return all(earlier in ancestors(later) for earlier, later in itertools.pairwise(steps))
+
+
 @dataclass(eq=False)
 class Tensor:
     step: Step
@@ -67,6 +82,30 @@ def tensors_of(flow: Flow) -> Iterator[Tensor]:
 
 
 @dataclass(eq=False)
+class Loop:
+    """A `for` that stacks layers on one tensor. The steps of one round stand for all."""
+
+    statement: ast.For
+    steps: list[Step]
+    start: Tensor  # what a round begins with
+    end: Tensor
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [step.kept for step in self.steps if step.kept and step.kept.loop]
+
+    @property
+    def variables(self) -> set[str]:
+        return {node.id for node in ast.walk(self.statement.target) if isinstance(node, ast.Name)}
+
+
+def targets_of(statement: Any) -> list[ast.expr]:
+    if isinstance(statement, ast.For):
+        return [target for inner in statement.body for target in targets_of(inner)]
+    return [statement.target] if isinstance(statement, ast.AugAssign) else statement.targets
+
+
+@dataclass(eq=False)
 class Line:
     """A statement of the graph, or the one that makes a model of it."""
 
@@ -74,11 +113,7 @@ class Line:
     input_name: str = ""  # each Input of a statement is a line of its own
     needs: list[Line] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
-
-    @property
-    def targets(self) -> list[ast.expr]:
-        statement: Any = self.statement
-        return [statement.target] if isinstance(statement, ast.AugAssign) else statement.targets
+    loop: Loop | None = None
 
     @property
     def column(self) -> int:
@@ -119,6 +154,10 @@ class Network:
     @property
     def steps(self) -> list[Step]:
         return [step for line in (*self.lines, self.line) for step in line.steps]
+
+    @property
+    def loops(self) -> list[Loop]:
+        return [line.loop for line in self.lines if line.loop]
 
     def _by_depth(self) -> tuple[list[Step], dict[Step, int]]:
         ends = (tensor.step for tensor in tensors_of(self.outputs))

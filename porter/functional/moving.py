@@ -158,6 +158,7 @@ def find_handed(facts: Facts, reader: Reader, network: Network, block: list[ast.
         tensor.step for tensor in tensors_of(network.inputs) if not needs_reshape(facts, network, tensor)
     ]
     in_init = {node for step in fixed for node in ast.walk(step.node)}
+    in_init |= {node for loop in network.loops for node in ast.walk(loop.statement.iter)}
     in_init |= made | set(ast.walk(network.arguments.get("name", end)) if "name" in network.arguments else ())
     named = {n for code in layer_codes if not isinstance(code, ast.Call) for n in ast.walk(code)}
     named |= {n for s in network.steps if s.kept and s.kept.is_named for n in ast.walk(s.node.func)}  # type: ignore[attr-defined]
@@ -165,6 +166,8 @@ def find_handed(facts: Facts, reader: Reader, network: Network, block: list[ast.
         for read in (r for code in _codes(network, line) for r in _outside_reads(facts, code, end)):
             key = ast.unparse(read)
             if read in reader.reads or (read in borrowed and read not in named):
+                continue
+            if line.loop and key in line.loop.variables and read in made:
                 continue
             if read not in facts.references:
                 _check_unchanged(facts, read, block[block.index(line.statement) : block.index(end)])
@@ -209,6 +212,8 @@ def _left_out(layer: Layer) -> Iterator[ast.AST]:
 def _codes(network: Network, line: Line) -> list[ast.expr]:
     if line is network.line:
         return [code for name, code in network.arguments.items() if name != "inputs"]
+    if line.loop:
+        return [line.loop.statement.iter, *(inner.value for inner in line.loop.statement.body)]  # type: ignore[attr-defined]
     return [line.steps[0].node if line.input_name else line.statement.value]  # type: ignore[attr-defined]
 
 

@@ -12,7 +12,8 @@ from porter.lift.errors import Refusal, shown
 from porter.rewrite.code import literal
 from porter.tables.signatures import BindingError
 
-_PURE = re.compile(r"builtins\.(int|float|len|min|max|abs|round|tuple|list|str)$|math\.|numpy\.(?!random)")
+_BUILTINS = "int|float|bool|len|min|max|abs|round|sum|tuple|list|str|range|enumerate|zip|reversed|sorted"
+_PURE = re.compile(rf"builtins\.({_BUILTINS})$|math\.|numpy\.(?!random)")
 
 
 def keras_kind(facts: Facts, node: ast.AST) -> str:

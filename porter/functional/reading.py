@@ -9,8 +9,8 @@ from typing import Any
 from porter.analysis import kinds
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import Function, SupportObject, only
-from porter.functional import inlining
-from porter.functional.model import Flow, Layer, Line, Network, Step, Tensor, tensors_of
+from porter.functional import inlining, loops
+from porter.functional.model import Flow, Layer, Line, Loop, Network, Step, Tensor, targets_of, tensors_of
 from porter.functional.names import arguments_by_name, is_layer, is_pure_call, keras_kind
 from porter.functional.ranks import output_rank
 from porter.lift.errors import Refusal, shown
@@ -37,6 +37,7 @@ class Reader:
         self.names: dict[str, tuple[Flow, Line]] = {}
         self.bound: set[str] = set()  # every name that has held a symbolic tensor
         self.static: set[str] = set()  # those that held what was read off a shape
+        self.of_a_round: set[str] = set()  # those that a loop sets only if it runs
         self.reads: set[ast.AST] = set()  # of all these names
         self.branches: list[ast.stmt] = []  # loops and conditions that read those names
         self.lines: list[Line] = []
@@ -59,16 +60,7 @@ class Reader:
                 self._bind(name, Tensor(self._step(call, [], layer), inlining.declared_rank(layer)))
                 self.lines.append(self.line)
             return
-        elif isinstance(statement, ast.Assign) and self._is_symbolic(statement.value):
-            if any(makes_model(self.facts, node) for node in ast.walk(statement)):
-                raise Refusal(statement, "a model that is made inside an expression")
-            flow = self._flow(statement.value)
-            for target in statement.targets:
-                self._bind(target, flow)
-            self.lines.append(self.line)
-            return
-        elif isinstance(statement, ast.AugAssign) and getattr(statement.target, "id", "") in self.names:
-            self._bind(statement.target, self._updated(statement))
+        elif self._assigns(statement) or self._stacks(statement):
             self.lines.append(self.line)
             return
         elif isinstance(statement, (ast.For, ast.While, ast.If)) and self._is_symbolic(statement):
@@ -77,6 +69,43 @@ class Reader:
             if isinstance(node, (ast.Name, ast.Attribute)) and not isinstance(node.ctx, ast.Load):
                 self.names.pop(written := ast.unparse(node), None)
                 self.named = {k: v for k, v in self.named.items() if not f"{k}.".startswith(f"{written}.")}
+
+    def _assigns(self, statement: ast.stmt) -> bool:
+        """Follow a statement, if it assigns symbolic tensors."""
+        if isinstance(statement, ast.Assign) and self._is_symbolic(statement.value):
+            if any(makes_model(self.facts, node) for node in ast.walk(statement)):
+                raise Refusal(statement, "a model that is made inside an expression")
+            flow = self._flow(statement.value)
+        elif isinstance(statement, ast.AugAssign) and getattr(statement.target, "id", "") in self.names:
+            flow = self._updated(statement)
+        else:
+            return False
+        for target in targets_of(statement):
+            self._bind(target, flow)
+        return True
+
+    def _stacks(self, statement: ast.stmt) -> bool:
+        """Follow one round of a statement, if it is a loop that stacks layers."""
+        if not (isinstance(statement, ast.For) and loops.stacks_layers(self.facts, statement)):
+            return False
+        carried, own = loops.assigned_names(statement)
+        if (
+            len(carried) != 1
+            or (name := carried.pop()) not in self.names
+            or self._is_symbolic(statement.iter)
+        ):
+            return False
+        start = self.names[name][0]
+        is_followed = all(map(self._assigns, statement.body))
+        end = self.names[name][0]
+        if not (is_followed and isinstance(start, Tensor) and isinstance(end, Tensor)):
+            raise Refusal(statement, f"{shown(statement)}, which does not just stack layers")
+        self.line.loop = loop = Loop(statement, self.line.steps, start, end)
+        if loop.variables & self.bound:
+            raise Refusal(statement, f"the second use of the name `{min(loop.variables & self.bound)}`")
+        loops.settle_layers(self.facts, loop)
+        self.of_a_round |= own
+        return True
 
     def _updated(self, statement: ast.AugAssign) -> Flow:
         if not isinstance(self._flow(statement.target), Tensor):  # a list would change in place
@@ -114,6 +143,7 @@ class Reader:
         if isinstance(target, ast.Name):
             self.names[target.id] = (flow, self.line)
             self.bound.add(target.id)
+            self.of_a_round.discard(target.id)
             self.static |= set() if any(tensors_of(flow)) else {target.id}
         elif not isinstance(target, (ast.Tuple, ast.List)) or isinstance(flow, dict):
             raise Refusal(target, f"the symbolic tensor in {shown(target)}")
@@ -129,7 +159,9 @@ class Reader:
     def _network(self, call: ast.Call) -> None:
         for branch in self.branches:
             if any(t.node for n in ast.walk(branch) for t in only(self.facts.value(n), kinds.Tensor)):
-                raise Refusal(branch, f"{shown(branch)}, since only straight-line code becomes a class")
+                raise Refusal(
+                    branch, f"{shown(branch)}, which is neither straight-line code nor a stack of layers"
+                )
         given = arguments_by_name(self.facts, call)
         given = {{"input": "inputs", "output": "outputs"}.get(name, name): v for name, v in given.items()}
         if not {"inputs", "outputs"} <= set(given) <= {"inputs", "outputs", "name"}:
@@ -165,6 +197,8 @@ class Reader:
             return []
         match node:
             case ast.Name(name):
+                if name in self.of_a_round:
+                    raise Refusal(node, f"the use of `{name}` after its loop")
                 self.line.needs.append(self.names[name][1])
                 self.reads.add(node)
                 return self.names[name][0]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import itertools
 import re
 from collections.abc import Iterator
 
@@ -23,7 +22,7 @@ from porter.analysis.kinds import (
 )
 from porter.analysis.layer_loops import ignores_weightless_layers
 from porter.analysis.model_uses import ALIKE, FEEDING, graph_readers, holds, passed_away
-from porter.functional.model import Layer, Network, Step, tensors_of
+from porter.functional.model import Layer, Network, is_chain, tensors_of
 from porter.functional.names import keras_kind
 from porter.lift.errors import Refusal, shown
 from porter.rewrite.code import argument, arguments_of, literal
@@ -204,7 +203,12 @@ def _look_up(facts: Facts, network: Network, node: ast.Attribute) -> None:
         found = next((layer for layer in network.layers if layer.keras_name == key), None)
     elif isinstance(key, int) and -len(steps) <= key < len(steps) and all(step.is_one for step in steps):
         found = steps[key].kept
-    if found is None or len(facts.value(node.value)) > 1:
+    if (
+        found is None
+        or found.loop
+        or (network.loops and isinstance(key, int))
+        or len(facts.value(node.value)) > 1
+    ):
         raise Refusal(node, _at(whole if isinstance(whole, ast.expr) else node))
     network.lookups[whole] = (node.value, found)  # type: ignore[index]
 
@@ -212,7 +216,7 @@ def _look_up(facts: Facts, network: Network, node: ast.Attribute) -> None:
 def _check_order(facts: Facts, network: Network) -> None:
     """Where the order of the layers is unsure and matters, they must form a chain."""
     kept = [step for step in network.steps if step.kept]
-    if all(earlier in _ancestors(later) for earlier, later in itertools.pairwise(kept)):
+    if is_chain(kept):
         return
     for step in network.steps:
         if not step.is_one:  # Keras lists branches by their number of ops
@@ -234,12 +238,3 @@ def _check_shared_state(facts: Facts, network: Network) -> None:
         may_change |= "stateful" in layer.arguments or bool(_OF_STATE.search(layer.kind))
         if may_change and written != [step for step in network.as_keras_runs() if step.layer is layer]:
             raise Refusal(layer.code, f"the calls of {shown(layer.code)}, which Keras makes in another order")
-
-
-def _ancestors(step: Step) -> set[Step]:
-    found, pending = set[Step](), [step]
-    while pending:
-        new = {tensor.step for tensor in pending.pop().before} - found
-        found |= new
-        pending += new
-    return found

@@ -6,17 +6,18 @@ import ast
 import keyword
 import re
 from collections import Counter
+from typing import TypeVar
 
 from porter.analysis.facts import Facts
 from porter.analysis.kinds import Container, SupportObject, Tuple, has, only
 from porter.analysis.scopes import parameters
 from porter.functional import inlining
-from porter.functional.model import Layer, Line, Network, Step, Tensor, tensors_of
+from porter.functional.model import Layer, Line, Loop, Network, Step, Tensor, targets_of, tensors_of
 from porter.functional.moving import Handed
 from porter.functional.reading import makes_model
 from porter.functional.uses import input_keys
 from porter.lift.errors import Refusal, shown
-from porter.lift.text import Source, indented, wrapped
+from porter.lift.text import WIDTH, Source, indented, untagged, wrapped
 from porter.rewrite.code import argument, is_simple, literal
 from porter.support.plain.keras.settings import snake_case
 
@@ -30,10 +31,12 @@ _STEMS |= {
     "layer_normalization": "norm",
     "global_pool": "pool",
     "global_max": "global",
+    "multi_head_attention": "attention",
     "p_re_lu": "prelu",
     "re_lu": "relu",
 }
 _WITHOUT_MODE = r"Dense|Conv.*|Embedding|Flatten|Reshape|.*Pooling.*|Activation|.*ReLU|LayerNormalization"
+Named = TypeVar("Named")
 _BINDS_TIGHTLY = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.Constant, ast.List)
 
 
@@ -52,9 +55,12 @@ def _stem(layer: Layer) -> str:
 
 def name_attributes(facts: Facts, network: Network, known: dict[Layer, str]) -> dict[Layer, str]:
     """Name each layer after its variable, its Keras name or its class. `known` has other models' names."""
-    stems = {layer: known.get(layer) or _stem(layer) for layer in network.layers}
-    counts, seen, taken = Counter(stems.values()), Counter[str](), _reserved(facts, network)
-    names = {}
+    stems = {layer: known.get(layer) or _stem(layer) for layer in network.layers if not layer.loop}
+    return _numbered(stems, _reserved(facts, network))
+
+
+def _numbered(stems: dict[Named, str], taken: set[str]) -> dict[Named, str]:
+    counts, seen, names = Counter(stems.values()), Counter[str](), {}
     for layer, stem in stems.items():
         seen[stem] += 1
         name = f"{stem}{seen[stem]}" if counts[stem] > 1 else stem
@@ -104,6 +110,8 @@ class ClassWriter:
         local = {"self", *(n.id for value in values for n in ast.walk(value) if isinstance(n, ast.Name))}
         self.globals = handed.globals
         local -= {*handed.reads, *(ast.unparse(layer.code) for layer in attributes if layer.is_named)}
+        stems = {loop: "blocks" if loop.layers[1:] else "stack" for loop in network.loops}
+        self.lists = _numbered(stems, members)  # the attribute that holds each loop's layers
         self.parameters: dict[str | Layer, str] = {}
         scope = facts.scope_of(network.call)
         listed = [p.arg for p in parameters(scope.node.args)] if scope.is_function else []  # type: ignore[attr-defined]
@@ -118,9 +126,14 @@ class ClassWriter:
                     self.stored[name] = _free(name, members)
                 self.changes[read] = f"self.{self.stored[name]}" if read in handed.in_call else name
         given = {"self", *self.parameters.values(), *self.globals}
+        given |= {name for loop in network.loops for name in loop.variables}
         for layer in attributes:
             if layer.owner is not network:
                 self.parameters[layer] = _free(attributes[layer], given)
+        self.in_rounds: dict[Layer, str] = {}  # the variable that holds each layer of a loop
+        for loop in network.loops:
+            taken = {*local, *given, "inputs", "training"}
+            self.in_rounds |= _numbered({layer: _stem(layer) for layer in loop.layers}, taken)
 
     def code(self, node: ast.AST) -> str:
         return self.changes.get(node) or self.source.code(node, self.changes)
@@ -136,11 +149,15 @@ class ClassWriter:
         tag, name = source.tag(network.call), network.arguments.get("name")
         lines = [f"{tag}super().__init__({f'name={self.code(name)}' if name else ''})"]
         lines += [f"self.{attribute} = {parameter}" for parameter, attribute in self.stored.items()]
-        for layer, attribute in self.attributes.items():
-            made = self.code(layer.code) if layer.owner is network else self.parameters[layer]
-            lines.append(
-                f"{source.tag(layer.code) if layer.owner is network else tag}self.{attribute} = {made}"
-            )
+        for layer in network.layers:
+            if layer.loop:
+                lines += self._listed(layer.loop) if layer is layer.loop.layers[0] else []
+            elif layer.owner is network:
+                lines.append(
+                    f"{source.tag(layer.code)}self.{self.attributes[layer]} = {self.code(layer.code)}"
+                )
+            else:
+                lines.append(f"{tag}self.{self.attributes[layer]} = {self.parameters[layer]}")
         if names := self._output_names():
             lines.append(f"{tag}self.output_names = [{', '.join(names)}]")
         keys = [f'"{key}"' for key in input_keys(network)]
@@ -156,6 +173,26 @@ class ClassWriter:
             tail += ", conform=True)" if network.is_fed else ")"
             lines.append(tag + wrapped(f"self.build({head}", shapes, tail, 8))
         return lines
+
+    def _listed(self, loop: Loop) -> list[str]:
+        """The statements that make a layer, or a tuple of them, for each round."""
+        source, statement, listed = self.source, loop.statement, f"self.{self.lists[loop]}"
+        tag, target, items = source.tag(statement), self.code(statement.target), self.code(statement.iter)
+        is_bare = isinstance(statement.iter, ast.Tuple) and not items.endswith(")")
+        items = f"({items})" if is_bare or isinstance(statement.iter, ast.IfExp) else items
+        if loop.layers[1:]:
+            names = [self.in_rounds[layer] for layer in loop.layers]
+            body = [
+                f"{source.tag(x.code)}{name} = {self.code(x.code)}" for name, x in zip(names, loop.layers)
+            ]
+            body.append(tag + wrapped(f"{listed}.append((", names, "))", 12))
+            return [f"{tag}{listed} = []", f"{tag}for {target} in {items}:", *indented(body, source.unit)]
+        code = loop.layers[0].code
+        parts = [self.code(code), f"for {target} in {items}"]
+        line = f"{listed} = [{' '.join(parts)}]"
+        if "\n" in line or len(untagged(line)) + 8 > WIDTH:
+            line = "\n".join([f"{listed} = [", *indented(parts, source.unit), "]"])
+        return [source.tag(code) + line]
 
     def _sizes(self, tensor: Tensor) -> list[str]:
         assert tensor.step.layer
@@ -204,10 +241,14 @@ class ClassWriter:
     def _call(self) -> list[str]:
         network, source = self.network, self.source
         for step in network.steps:
-            if step.kept:
-                self.changes[step.node.func] = f"self.{self.attributes[step.kept]}"  # type: ignore[attr-defined]
+            if layer := step.kept:
+                holder = self.in_rounds[layer] if layer.loop else f"self.{self.attributes[layer]}"
+                self.changes[step.node.func] = holder  # type: ignore[attr-defined]
             elif step.inlined:
                 self.changes[step.node] = self._expression(step)
+        for loop, attribute in self.lists.items():
+            self.changes[loop.statement.target] = ", ".join(self.in_rounds[layer] for layer in loop.layers)
+            self.changes[loop.statement.iter] = f"self.{attribute}"
         names, tag = self._input_names(), source.tag(network.call)
         body, nest = [], _free("inputs", set(self.globals))
         if network.takes == "dict":
@@ -246,7 +287,12 @@ class ClassWriter:
         names: dict[Step, str] = {}
         bound = {"self", "training"}
         for line in self.network.lines:
-            own = {n.id for target in line.targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+            own = {
+                n.id
+                for target in targets_of(line.statement)
+                for n in ast.walk(target)
+                if isinstance(n, ast.Name)
+            }
             if line.input_name in bound:
                 raise Refusal(line.statement, f"the second use of the name `{line.input_name}`")
             if line.input_name:

@@ -77,7 +77,7 @@ for scale in (1.0, 3.0):
     models.append(model)
 scale = 100.0
 for model in models:
-    show(model.predict(np.ones((1, 2)), verbose=0))
+    show(model.predict([np.ones((1, 2))], verbose=0))
 """,
     "missing_channel_axis": """
 shape = (4, 4, 1)
@@ -156,6 +156,24 @@ holder, data = Holder(), rng.rand(1, 2)
 fill(holder.first)
 fill(holder.second)
 show(holder.first.predict_on_batch([data, data]), holder.second.predict_on_batch(data))
+""",
+    "loops_that_stack_layers": """
+def build(sizes, depth):
+    x = keras.Input((2,))
+    h = x
+    for units in sizes:
+        h = layers.Dense(units, activation="tanh")(h)
+    h = layers.Dense(3)(h)
+    for _ in range(depth):
+        y = layers.Dense(3)(layers.BatchNormalization()(h))
+        h = layers.add([h, layers.ReLU()(y)])
+    near = layers.Dense(3, name="near")(h)
+    return keras.Model(x, [near, layers.Dense(3, name="far")(layers.Dense(3)(h))])
+
+for sizes, depth in (([3, 4], 2), ([], 0)):
+    model = build(sizes, depth)
+    fill(model)
+    show(*model.predict_on_batch(rng.rand(2, 2)), model.count_params())
 """,
     "tensors_by_keyword": """
 x = keras.Input((3, 2))

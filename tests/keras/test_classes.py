@@ -134,6 +134,14 @@ def test_a_model_that_another_file_builds_becomes_a_class_there(tmp_path):
     assert len(classes) == 1 and "(users, width)" in files["net.py"].code
 
 
+STACK = """
+x = keras.Input((3,))
+h = x
+for n in (3, 3):
+    h = layers.Dense(n)(h)
+model = keras.Model(x, h)
+model.predict(np.ones((1, 3)))
+"""
 GROW = "n = 2\ndef grow():\n    global n\n    n *= 2\n    return n\n"
 WEIGHT_IN_A_LAMBDA = """
 def build(beta):
@@ -182,7 +190,13 @@ def before_model(lines):
         (BRANCHES.replace("Dense(4)(", "Dense(short.shape[-1])("), "the expression"),
         (BRANCHES.replace("((3,))", "((3,), dtype='uint8')"), "dtype"),
         (before_model("spare = layers.Dense(2)(x)"), "no model needs"),
-        (before_model("for _ in range(2):\n    both = layers.Dense(4)(both)"), "straight-line"),
+        (before_model("while rng.rand() < 0.5:\n    both = layers.Dense(4)(both)"), "straight-line"),
+        (STACK.replace("x, h)", "x, layers.add([h, layers.Dense(3)(x)]))"), "order of its layers"),
+        (STACK.replace("x, h)", "x, layers.Dense(n)(h))"), "`n` outside"),
+        (STACK.replace("(n)(h)", "(3)(h) * n"), "loop's variable"),
+        (STACK.replace("(n)(h)", "(n)(h)\n    g = h * 2").replace("x, h)", "x, g)"), "after its loop"),
+        ("shared = layers.Dense(3)" + STACK.replace("layers.Dense(n)", "shared"), "which a loop calls"),
+        (STACK + "model.layers[1].trainable = False", "model.layers[1]"),
         (before_model("def block(t):\n    return layers.Dense(4)(t)\nboth = block(both)"), "helper `block`"),
         (before_model("rng.seed(3)"), "among its layers"),
         ("n = 4" + before_model("n = 5").replace("Dense(4)(", "Dense(n)("), "new value of `n`"),

@@ -7,6 +7,8 @@ from tests.keras.class_cases import CLASSES, HOSTED, PRELUDE
 
 TRAINED = CLASSES["branches"].replace("fill(model)\n", "")
 PROGRAMS = {"class": TRAINED, "added": HOSTED["convolution"].replace("fill(model)\n", "")}
+STEP = "model.compile('sgd', 'mse')\n    model.train_on_batch(rng.rand(4, 2), [rng.rand(4, 3)] * 2)"
+PROGRAMS["stacked"] = CLASSES["loops_that_stack_layers"].replace("fill(model)", STEP)
 FAULTS = [
     ("class", "* 0.5", "* 0.6", "both = "),
     ("class", "F.relu(", "torch.tanh(", "Dense(5"),
