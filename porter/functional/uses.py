@@ -30,7 +30,7 @@ from porter.support.plain.keras.settings import snake_case
 
 _REFUSED_ROWS = re.compile(
     r"Checkpoint|BackupAndRestore|saved_model|save_model|plot_model|model_to_dot|clone_model|\.lite\."
-    r"|mixed_precision|dtype_policy|set_floatx|\.distribute\."
+    r"|mixed_precision|dtype_policy|set_floatx|\.distribute\.|^tf\.Module$"
 )
 _OF_STATE = re.compile(r"(Batch|Spectral)Normalization|stateful|assign|add_update|applications")
 _DROPPED = "InputLayer|Lambda|Add|Subtract|Multiply|Concatenate"

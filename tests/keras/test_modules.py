@@ -8,6 +8,7 @@ import pytest
 
 import porter
 from tests import live
+from tests.keras.program_runs import SIDES, on_keras, on_side
 
 SOURCE = """
 from tensorflow import keras
@@ -81,3 +82,33 @@ for _ in range(30):
 print(set(grads[0].numpy().ravel().tolist()))
 """
     assert live.port_output(code, target) == "{3072.0}\n"
+
+
+HOLDER = """
+import tensorflow as tf
+import keras
+from keras import layers as L
+class Own(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.z, self.a, self.w = L.Dense(7), L.Dense(8), tf.Variable(tf.zeros([9]))
+    def call(self, x):
+        return self.a(self.z(x))
+class Holder(tf.Module):
+    def __init__(self, net):
+        super().__init__()
+        self.v, self.net, self.b = tf.Variable(tf.zeros([1])), net, L.Dense(6)
+i, x = keras.Input((2,)), tf.ones([1, 2])
+graph = keras.Model(i, L.Dense(4)(L.BatchNormalization()(L.Dense(3)(i))))
+declared = keras.Sequential([keras.Input((2,)), L.Dense(3), L.Dense(4, activation="relu")])
+for net in (keras.Sequential([L.Dense(3), L.BatchNormalization(), L.Dense(4)]), declared, Own(), graph):
+    holder = Holder(net)
+    holder.b(x), net(x)
+    print([tuple(v.shape) for v in holder.variables], len(holder.trainable_variables))
+"""
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_tf_module_lists_the_weights_of_keras_models_as_tensorflow_does(version, side):
+    assert on_side(side, HOLDER, version) == on_keras(HOLDER, version)

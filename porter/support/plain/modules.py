@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from . import dialect
 from .keras.host import Variable
 from .tracking import restore_deferred
 
@@ -47,6 +48,16 @@ def _is_layer(value: Any) -> bool:
     return hasattr(type(value), "non_trainable_weights")
 
 
+def _held_by_layer(layer: Any) -> list[Any]:
+    """In the order of Keras 2's private attributes, which puts a graph's last layers before the others."""
+    if not hasattr(layer, "_own_weights"):
+        return [*layer.non_trainable_weights, *layer.trainable_weights]
+    graph = getattr(layer, "_layer_graph", None)
+    last = [value.origin.layer for value in graph.outputs] if graph else getattr(layer, "_layers", [])[-1:]
+    ends = last if getattr(layer, "_lists_layers", False) else []
+    return [*layer._own_weights(False), *layer._own_weights(True), *ends, *layer._members()]
+
+
 class ModuleLogic:
     _untracked: frozenset[str] = frozenset()
     name: str
@@ -74,12 +85,15 @@ class ModuleLogic:
 
         def visit(owner: Any) -> None:
             if _is_layer(owner):
-                held = [*owner.non_trainable_weights, *owner.trainable_weights]
-                held += getattr(owner, "layers", [])
+                held = _held_by_layer(owner)
             else:
                 held = list(held_in({k: v for k, v in vars(owner).items() if k not in owner._untracked}))
             inner = []
             for item in held:
+                if dialect.KERAS >= (3, 0) and (
+                    _is_layer(item) or (self._is_variable(item) and hasattr(item, "path"))
+                ):
+                    continue  # Keras 3's layers are no modules, and its variables are not TensorFlow's
                 is_module = isinstance(item, ModuleLogic) or _is_layer(item)
                 if id(item) not in found and (is_module or self._is_variable(item)):
                     found[id(item)] = item
