@@ -121,6 +121,26 @@ def test_a_model_that_stays_functional_runs_and_lists_its_layers_as_keras_does(c
     assert_same_output(on_side(side, PRELUDE + code, version), on_keras(PRELUDE + code, version))
 
 
+THROUGH_A_FIXED_MODEL = """
+judge = keras.Sequential([keras.Input((3,)), layers.Dense(4), layers.LayerNormalization(), layers.Dense(1)])
+x = keras.Input((2,))
+maker = keras.Model(x, layers.Dense(3)(x))
+fill(judge)
+fill(maker)
+z = keras.Input((2,))
+both = keras.Model(z, judge(maker(z)))
+with tf.GradientTape() as tape:
+    loss = tf.reduce_sum(both(rng.rand(2, 2)))
+show(tape.gradient(loss, maker.trainable_variables)[1].numpy())
+"""
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_layer_norm_passes_a_gradient_on_when_its_own_is_not_taken(version, target):
+    code = f"import tensorflow as tf\n{PRELUDE}{THROUGH_A_FIXED_MODEL}"
+    assert_same_output(on_side(target, code, version), on_keras(code, version))
+
+
 def test_no_lift_keeps_a_functional_model():
     assert "ps.Input(" in porter.convert_source(PRELUDE + BRANCHES, "torch", lift=False).code
 

@@ -19,6 +19,7 @@ from porter.rewrite.native_layers.arguments import (
     quoted,
 )
 from porter.rewrite.native_layers.flow import Seen, run_of, seen
+from porter.rewrite.native_layers.gradients import takes_all_gradients
 from porter.rewrite.native_layers.initializers import fill_of, paddle_initializer
 from porter.rewrite.program import Program
 
@@ -173,6 +174,8 @@ def _choose(program: Program, layer: NativeLayer, kind: str, given: Arguments) -
             epsilon = _number(program, given.get("epsilon", ast.Constant(1e-3)))
             if not on_torch and not (isinstance(e := literal(epsilon), float) and e <= 1e-3):
                 raise Obstacle("an epsilon that may be over Paddle's limit of 0.001")
+            if not on_torch and not program.cached(takes_all_gradients):
+                raise Obstacle("a gradient that may leave out its scale, for which Paddle's kernel is wrong")
             code = f"nn.LayerNorm(a, {'eps' if on_torch else 'epsilon'}=b)"
             layer.module = Part(code, {"a": _size(layer), "b": epsilon})
         case "Dropout":

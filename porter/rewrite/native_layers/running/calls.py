@@ -53,6 +53,7 @@ class Run(Builtins):
         self.stack: tuple[Function, ...] = ()
         self.ran: set[Scope] = set()
         self.exposed: set[ast.Call | bool] = set()  # layers between a softmax and a model's result
+        self.roots: set[Instance | Layer] = set()  # what is run from outside any layer
         self.reached: set[ast.Call] = set()  # make a layer that a script calls
         self.caller: Instance | Layer | None = None  # the innermost layer that is being called
         self.calls: dict[ast.Call, set[tuple[Any, Any]]] = {}  # the callers and layers of each call
@@ -104,6 +105,7 @@ class Run(Builtins):
     def invoke(self, site: ast.AST, callee: Any, given: Given) -> Any:
         made = self._invoke(site, callee, given)
         if self.caller is None and isinstance(callee, (Instance, Layer)):
+            self.roots.add(callee)
             self.exposed |= {getattr(leaf, "logits", False) for leaf in leaves(made)}
         return made
 

@@ -100,7 +100,11 @@ class LayerNormalization(LayerNormalizationSpec, BuiltinLayer):
             and _kernel_serves(self.gamma, self.beta)
             and (TARGET == "torch" or len(self._axes) == 1)
         ):
-            return F.layer_norm(x, list(x.shape[self._axes[0] :]), self.gamma, self.beta, self.epsilon)
+            sizes = list(x.shape[self._axes[0] :])
+            if TARGET == "torch":
+                return F.layer_norm(x, sizes, self.gamma, self.beta, self.epsilon)
+            # Paddle's kernel leaves the scale out of x's gradient, unless the scale's is asked for too.
+            return F.layer_norm(x, sizes, None, None, self.epsilon) * self.gamma + self.beta
         is_fused = trailing and not is_keras3() and self.epsilon >= 1.001e-5 and x.dtype != xp.float64
         if is_fused and SPELLINGS and x.requires_grad:
             standard = _standardized_as_fused(x, list(self._axes), self.epsilon)
