@@ -180,7 +180,8 @@ class Audit:
             is_vetted = in_helper and (
                 index.api(node) == "Variable" or index.function(node) in graph.taped_helpers
             )
-            if not (is_op or is_vetted):
+            is_class = names.is_optimizer(index.api(node)) and not is_called
+            if not (is_op or is_vetted or is_class):
                 raise Refusal(node, f"{shown(node)} in this place")
         for key in {*graph.values, *graph.dissolved}:
             for use in index.uses.get(key, ()):

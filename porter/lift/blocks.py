@@ -1,4 +1,4 @@
-"""The `with` blocks of a graph: scopes, control dependencies, sessions and graphs. A port has none of them."""
+"""The `with` blocks of a graph: scopes, control dependencies, sessions and graphs. A port has none."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ class Blocks:
             builder.graph,
             builder.index,
         )
+        self._templates: dict[object, Scope] = {}
         self._scopes: dict[Key | None, Scope | str | None] = {}  # what `as` has named
 
     def enter(self, block: ast.With, stack: ExitStack, is_repeated: bool = False) -> None:
@@ -62,7 +63,9 @@ class Blocks:
             )
         if name == "variable_scope":
             given = names.arguments(
-                call, "name_or_scope default_name values initializer regularizer * reuse", "use_resource"
+                call,
+                "name_or_scope default_name values initializer regularizer * reuse template",
+                "use_resource",
             )
             node = given.get("name_or_scope")
             label = self.scope_of(node) or (known(graph, node) if node else None)
@@ -72,9 +75,12 @@ class Blocks:
             for setting, value in defaults.items():
                 if has_effect(self.index, value):
                     moves.hoist(self.index, value, setting)
-            return stack.enter_context(
+            template = (graph.built, moves.constant(given["template"])) if "template" in given else None
+            label = self._templates.get(template, label)
+            scope = stack.enter_context(
                 scopes.variable_scope(label, known(graph, given.get("default_name")), defaults)
             )
+            return self._templates.setdefault(template, scope) if template else scope
         if name == "control_dependencies":
             listed = names.arguments(call, "control_inputs").get("control_inputs")
             stack.callback(setattr, graph, "awaited", graph.awaited)
@@ -195,7 +201,7 @@ def plan_unwrapping(builder: Builder, lifetimes: Lifetimes) -> None:
             if not (index.api(made) in names.SCOPES or item in graph.accounted or sessions.is_plumbing(made)):
                 continue
             if index.api(made) == "variable_scope" and item not in graph.accounted:
-                names.arguments(made, "name_or_scope default_name values * reuse")  # type: ignore[arg-type]
+                names.arguments(made, "name_or_scope default_name values * reuse template")  # type: ignore[arg-type]
             key = index.key(item.optional_vars)
             for use in index.loads(key) if key and key not in sessions.keys else ():
                 if not any(

@@ -11,7 +11,7 @@ from porter.lift import moves, names
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.known import find, known, known_int, known_text
 from porter.lift.model import Graph, Kind, Value
-from porter.lift.op_shapes import first_of
+from porter.lift.nests import first_of
 from porter.lift.shapes import Frame, Shapes
 from porter.lift.sizes import Size
 from porter.lift.variables import code_at, inherited_default, spell

@@ -1,4 +1,4 @@
-"""Branches in the code that builds a graph: those that choose an optimizer stay, and others may be decided."""
+"""Branches in the code that builds a graph: a choice of optimizers stays, and others may be decided."""
 
 from __future__ import annotations
 

@@ -65,6 +65,8 @@ def effects_of(
 
 def has_effect(index: Index, node: ast.AST) -> bool:
     """Whether it may matter when, or how often, an expression is evaluated."""
+    if isinstance(node, (ast.Name, ast.Lambda)):
+        return False
     impure = effects_of(Graph(index), node).impure
     return any(not index.api(part) and not isinstance(part, ast.Attribute) for part in impure)
 

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from porter.lift import inlining, moves, names
+from porter.lift import moves, names, unrolling
 from porter.lift.building import Builder
 from porter.lift.effects import effects_of
 from porter.lift.errors import Refusal, shown
 from porter.lift.groups import entries_of
 from porter.lift.index import Index
-from porter.lift.known import find, known_text
+from porter.lift.known import find, known_text, listing
 from porter.lift.model import DISSOLVED, PER_RUN, Built, Kind, Step, Value
 from porter.lift.schedule import Schedule
 from porter.lift.sessions import Run
@@ -125,15 +125,22 @@ class Planner:
             isinstance(n, ast.Attribute) for n in found.impure
         )
 
+    def _named(self, node: ast.expr) -> Value | None:
+        """The tensor that a string names."""
+        name, graphs = known_text(self.graph, node) or "", {built for _, built in self.graph.first_runs}
+        found = [
+            built.named[name[:-2]] for built in graphs if name.endswith(":0") and name[:-2] in built.named
+        ]
+        return found[0] if len(found) == 1 else None
+
     def _key(self, node: ast.expr, keys: dict[ast.AST, Value]) -> list[Value]:
         """The values that a feed key may be. `keys` gets the part of it that is known."""
         part: ast.expr = node
+        if isinstance(node, (ast.List, ast.Tuple)) and all(items := [self.value(item) for item in node.elts]):
+            self.graph.resolved[node] = listing(Kind.GROUP, node, items)  # type: ignore[arg-type]
         while not (value := self.value(part)) and isinstance(part, ast.Subscript):
             part = part.value
-        if value is None and (name := known_text(self.graph, node)):
-            builts = {self.graph.built, *(built for _, built in self.graph.first_runs)}
-            found = [b.named[name[:-2]] for b in builts if name.endswith(":0") and name[:-2] in b.named]
-            value = found[0] if len(found) == 1 else None
+        value = value or self._named(node)
         leaves = [leaf for leaf in value.leaves() if leaf.kind in PER_RUN] if value else []
         if value is None or not leaves or (part is not node and value.kind is not Kind.GROUP):
             raise Refusal(node, f"the feed key {shown(node)}, which is not known to be one tensor")
@@ -172,7 +179,7 @@ class Planner:
         )
 
     def _tree(self, node: ast.expr) -> Tree:
-        value = self.value(node)
+        value = self.value(node) or self._named(node)
         if value and value.kind in (*PER_RUN, Kind.UPDATE, Kind.GROUP):
             return self._tree_of(value)
         if (
@@ -190,9 +197,12 @@ class Planner:
                 for side in sides
             ):
                 return [*self._tree(node.left), *self._tree(node.right)]
-        if isinstance(node, ast.ListComp) and not self.forms.held_variables(node):
-            if any(value.kind is Kind.GROUP for value in effects_of(self.graph, node).values):
-                inlining.unroll_comprehension(self.graph, node)
+        if (
+            isinstance(node, ast.ListComp)
+            and not self.forms.held_variables(node)
+            and any(value.kind is Kind.GROUP for value in effects_of(self.graph, node).values)
+        ):
+            unrolling.unroll_comprehension(self.graph, node)
         return self._fetched_expression(node)
 
     def _fetched_expression(self, node: ast.expr) -> Value:

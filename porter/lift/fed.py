@@ -9,7 +9,7 @@ from porter.lift import names
 from porter.lift.entries import default_of, has_default
 from porter.lift.errors import Refusal, shown
 from porter.lift.model import Kind, Value
-from porter.lift.op_shapes import first_of
+from porter.lift.nests import first_of
 from porter.lift.origins import origin
 from porter.lift.sizes import Shape
 from porter.lift.text import walk

@@ -67,7 +67,7 @@ class Feeds:
                 if listed is None or not (
                     is_key or getattr(parent, "slice", None) is whole and not is_load(parent)
                 ):
-                    raise Refusal(key, f"the feed key {shown(key)}, which a loop picks")
+                    return key  # the loop may yet be written out
         assert listed
         if root is not key:
             self.fields.setdefault(listed, []).append(key)  # type: ignore[arg-type]

@@ -88,7 +88,7 @@ def _name_for(index: Index, copy: Definition) -> str:
         if w.isalpha() and w != "main"
     ]
     is_class = isinstance(copy, ast.ClassDef)
-    wish = "".join(map(str.capitalize, words)) + stem if is_class else "_".join([stem, *words])
+    wish = "".join(map(str.capitalize, words)) + stem if is_class else stem
     taken = {index.identifier(node) for node in index.source_of}
     return next(
         name
@@ -98,7 +98,7 @@ def _name_for(index: Index, copy: Definition) -> str:
 
 
 def _drop_idle(index: Index, own: set[str], used: set[tuple[object, str]]) -> bool:
-    """Names that the graph alone read, or that lifting made and nothing reads, and second names of its making."""
+    """Names that only the graph read, and those of lifting's making that are idle or only second names."""
     gone: set[ast.stmt] = set()
     for statement in index.all(ast.Assign):
         target, value, source = statement.targets[0], statement.value, index.source_of[statement]
@@ -106,6 +106,8 @@ def _drop_idle(index: Index, own: set[str], used: set[tuple[object, str]]) -> bo
         if not (isinstance(target, ast.Name) and key and len(statement.targets) == 1) or isinstance(
             key[0], ast.ClassDef
         ):
+            continue
+        if target.id == "_":
             continue
         is_new, uses = target.id not in own, index.loads(key)
         is_local = isinstance(key[0], ast.FunctionDef) and (source.path, target.id) in used
@@ -121,11 +123,13 @@ def _drop_idle(index: Index, own: set[str], used: set[tuple[object, str]]) -> bo
             and len(index.block(statement)) > 1
             and index.api(value) != "Variable"
         ):
+            apis = [index.api(node) for node in walk(value) if isinstance(node, ast.Call)]
             if has_effect(index, value) or any(
-                isinstance(n, ast.Call) and index.api(n) == "Variable" for n in walk(value)
+                api and not re.search("nitializer|egularizer", api) for api in apis
             ):
+                head = "" if isinstance(value, ast.Call) else "_ = "
                 source.rewrite(
-                    statement, [f"{moves.bare(source.code(value), value)}  # not used, but it may draw"]
+                    statement, [source.code(statement, {target: "_"}).removeprefix("_ = " * (not head))]
                 )
             else:
                 source.rewrite(statement, [], keep_comments=True)
@@ -218,9 +222,13 @@ def _share_lists(index: Index) -> bool:
             )  # type: ignore[arg-type]
             if is_after and name and not is_kept:
                 index.source_of[node].replace(node, name)
-        elif isinstance(parent, ast.Assign) and (key := index.key(parent.targets[0])):
-            if len(index.stores(key)) == 1 and not any(changes_in_place(index, key)):
-                seen[text] = parent
+        elif (
+            isinstance(parent, ast.Assign)
+            and (key := index.key(parent.targets[0]))
+            and len(index.stores(key)) == 1
+            and not any(changes_in_place(index, key))
+        ):
+            seen[text] = parent
     return False
 
 

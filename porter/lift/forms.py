@@ -24,7 +24,7 @@ def _agreed(forms: Iterable[Form]) -> Form:
 
 
 def is_empty(node: ast.AST) -> bool:
-    return isinstance(node, (ast.List, ast.Dict)) and not any(True for _ in _items(node))
+    return isinstance(node, (ast.List, ast.Dict)) and not _items(node)
 
 
 def _items(node: ast.List | ast.Tuple | ast.Dict) -> list[ast.expr]:

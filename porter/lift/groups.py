@@ -49,7 +49,7 @@ def entries_of(graph: Graph, node: ast.AST) -> tuple[str, dict[Any, ast.expr]] |
 
 
 def addition(graph: Graph, statement: ast.stmt) -> tuple[ast.expr, Any, ast.expr] | None:
-    """The container, the key and the item of `a.append(x)` or `a[k] = x`. The key of an appended item is None."""
+    """The container, the key and the item of `a[k] = x`, or of `a.append(x)`, whose key is None."""
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(holder, "append"), [item])):
             return holder, None, item
@@ -160,6 +160,7 @@ class Groups:
             if len(self.index.stores(key)) == 1:
                 return value
         moves.hoist(self.index, node, names.identifier_for(wish))
+        return None
 
     def add(self, group: Value, label: Any, node: ast.expr) -> None:
         assert group.items is not None

@@ -1,6 +1,6 @@
-"""Which expressions hold variables, and whether code does more with those than pass them on and describe them.
+"""Which expressions hold variables, and whether code does more than pass them on and describe them.
 
-A variable of a port is a tensor with a value, and one of a graph is not. Only such uses mean the same in both.
+A variable of a port is a tensor with a value, and one of a graph is not. Only such uses mean the same.
 """
 
 from __future__ import annotations
@@ -171,9 +171,10 @@ def misuse(graph: Graph, node: ast.AST, seen: set[Key], follows: bool = True) ->
                 is_reached = reaching(index, key, use) in (None, target)
                 if not is_reached or not holding(graph, target) or graph.is_accounted(use):
                     continue
-                if follows or index.is_inside(use, index.statement(node)):
-                    if found := misuse(graph, use, seen, follows) if holding(graph, use) else use:
-                        return found
+                if (follows or index.is_inside(use, index.statement(node))) and (
+                    found := misuse(graph, use, seen, follows) if holding(graph, use) else use
+                ):
+                    return found
             seen.discard(key)
         return None
 
@@ -232,9 +233,12 @@ def misuse(graph: Graph, node: ast.AST, seen: set[Key], follows: bool = True) ->
                 return None
             if name == "sorted" and not _is_sortable(call, held):
                 return call
-            if name == "sorted" and isinstance(order := names.keyword(call, "key"), ast.Lambda):
-                if found := through(order.args.args):
-                    return found
+            if (
+                name == "sorted"
+                and isinstance(order := names.keyword(call, "key"), ast.Lambda)
+                and (found := through(order.args.args))
+            ):
+                return found
     is_part = isinstance(parent, (ast.Call, ast.List, ast.Tuple, ast.Dict, ast.Starred, *COMPREHENSIONS))
     is_part |= isinstance(parent, ast.BinOp) and held != "tensor"
     is_key = node in getattr(parent, "keys", ()) or node is getattr(parent, "key", None)

@@ -72,6 +72,11 @@ def thing_for(value: Value) -> Any:
     if value.items is not None and value.kind in (Kind.GROUP, Kind.VARIABLE):
         items = {key: thing_for(item) for key, item in value.items.items()}
         return items if value.container == "dict" else list(items.values())
+    if value.positions:
+        gradient = Thing(may_be_none=True)
+        return [
+            (gradient, thing_for(variable)) if value.holding else gradient for variable in value.positions
+        ]
     if value.kind is Kind.NODE and value.form != "tensor":
         return Thing(may_be_none=True)
     is_gradient = bool(value.step and value.step.gradient and not value.step.update)
@@ -219,6 +224,8 @@ class _Evaluator:
         index = self.index
         if "nitializer" in index.api(function) or "egularizer" in index.api(function):
             return Thing(is_true=True)
+        if index.imported(function) == "builtins.dict" and not args and all(item.arg for item in keywords):
+            return {item.arg: self._item(item.value) for item in keywords}
         if (name := index.imported(function).removeprefix("builtins.")) in _FUNCTIONS and not keywords:
             return _FUNCTIONS[name](*map(self.value, args))
         if isinstance(function, ast.Attribute) and not index.imported(function):

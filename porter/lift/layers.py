@@ -13,7 +13,10 @@ from porter.lift.model import Graph
 from porter.lift.origins import origin
 
 _WEIGHTS = "kernel_initializer bias_initializer kernel_regularizer bias_regularizer"
-_SLIM = "activation_fn normalizer_fn normalizer_params weights_initializer weights_regularizer * biases_initializer"
+_SLIM = (
+    "activation_fn normalizer_fn normalizer_params "
+    "weights_initializer weights_regularizer * biases_initializer"
+)
 _SLIM += " biases_regularizer reuse trainable scope"
 _CONV = f"inputs filters kernel_size strides padding * activation use_bias {_WEIGHTS} trainable name reuse"
 _SLIM_CONV = "inputs num_outputs kernel_size stride padding * " + _SLIM.replace("* ", "")
@@ -33,7 +36,8 @@ _LAYERS = {
     "contrib.layers.conv2d_transpose": ("Conv2d_transpose", _SLIM_CONV),
     "contrib.layers.batch_norm": (
         "BatchNorm",
-        "inputs decay center scale epsilon activation_fn * updates_collections is_training reuse trainable scope",
+        "inputs decay center scale epsilon activation_fn * "
+        "updates_collections is_training reuse trainable scope",
     ),
     "contrib.layers.layer_norm": (
         "LayerNorm",
@@ -190,7 +194,8 @@ class _Layer:
             if self.setting("fused", True)
             else ["fused_ranks=()"]
         )
-        made = f"{tf}.lifted.normalize_batch({', '.join([inputs, weights['gamma'], weights['beta'], *moving, training, *extra])})"
+        listed = [inputs, weights["gamma"], weights["beta"], *moving, training, *extra]
+        made = f"{tf}.lifted.normalize_batch({', '.join(listed)})"
         is_training = known(self.graph, self.given["training"]) if "training" in self.given else self.is_slim
         if is_training is False or not (is_own or self.setting("trainable", True)):
             if is_training is not False:
@@ -241,7 +246,8 @@ def lower_layer(graph: Graph, call: ast.Call, rank: int | None) -> NoReturn:
     lines: list[str] = []
     if layer.api.endswith("layer_norm"):
         weights, axis = layer.scale_and_offset(("beta", "gamma"), True), layer.code("begin_norm_axis")
-        result = f"{tf}.lifted.normalize_layer({', '.join(filter(None, [layer.code('inputs'), *weights.values(), axis]))})"
+        listed = filter(None, [layer.code("inputs"), weights["gamma"], weights["beta"], axis])
+        result = f"{tf}.lifted.normalize_layer({', '.join(listed)})"
     elif "batch_norm" in layer.api:
         lines, result = layer.batch_norm(rank)
     else:

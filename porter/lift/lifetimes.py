@@ -171,7 +171,11 @@ class Lifetimes:
             self._first_values[built] = (outer, len(built.variables), len(built.trainers))
         if outer:
             graph.first_runs.setdefault((index.function(outer), built), outer)
-        if not chosen or (is_once and built.initialized.isdisjoint(chosen)):
+        if (
+            not chosen
+            or (is_once and built.initialized.isdisjoint(chosen))
+            or self._is_overwritten(statement, built, chosen)
+        ):
             graph.removed.add(statement)
         elif all(variable.is_local for variable in chosen):
             lines = [f"{spell(graph, variable, statement)}.assign(0.0)" for variable in chosen]
@@ -181,6 +185,14 @@ class Lifetimes:
                 partial(source.rewrite, statement, [f"{self._remember(built, chosen, statement)}.restore()"])
             )
         built.initialized |= set(chosen)
+
+    def _is_overwritten(self, statement: ast.stmt, built: Built, chosen: list[Value]) -> bool:
+        """Whether the next statement restores all that an initializer sets."""
+        block = self.index.block(statement)
+        call = getattr(next(iter(block[block.index(statement) + 1 :]), None), "value", None)
+        is_whole = set(built.savers) == {(len(built.variables), len(built.trainers))}
+        is_restored = call in self.sessions.savings and names.method_name(call) == "restore"
+        return is_restored and is_whole and not any(variable.is_local for variable in chosen)
 
     def _runs_before(self, statement: ast.stmt) -> bool:
         earlier = self.index.block(statement)[: self.index.block(statement).index(statement)]

@@ -105,6 +105,7 @@ class _Attempt:
         graph.needs_names, graph.itemizes = self._needs[0], any(self._needs) or self.is_thorough
         remove_idle_methods(index)
         sessions = Sessions(index)
+        graph.feed_keys = {n for run in sessions.runs for key in run.feed.keys for n in walk(key)}  # type: ignore[misc]
         graph.fed_names = index.reached_back(
             {index.key(key) for run in sessions.runs for key in run.feed.keys}
         )
@@ -126,6 +127,8 @@ def _lift(graph: Graph, sessions: Sessions, script: Source) -> None:
     tracer, audit = Tracer(graph, sessions), Audit(graph, sessions)
     tracer.trace(script.tree)
     carriers = sessions.carriers() + audit.settle_parameters()
+    tracer.add_late_nodes()
+    carriers += audit.settle_parameters()
     planner = Planner(tracer.builder)
     calls = [planner.plan(run) for run in sessions.runs]
     graph.accounted |= {*carriers, *(part for run in sessions.runs for part in sessions.plumbing_in(run))}

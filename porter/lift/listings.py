@@ -6,7 +6,7 @@ import ast
 import re
 from functools import partial
 
-from porter.lift import inlining, moves, names
+from porter.lift import moves, names, unrolling
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.known import Thing, find, known, known_text, listing, verdict
 from porter.lift.model import Graph, Kind, Trainer, Value
@@ -102,6 +102,15 @@ def _list_variables(graph: Graph, call: ast.Call, key: str, scope: ast.expr | No
     owner = index.parents[parent] if isinstance(parent, ast.keyword) else parent
     if key == "variables" and not scope and index.api(owner) == "train.Saver":
         moves.replace(index, call, "None")
+    function = index.function(call)
+    if function not in graph.functions and len(index.calls.get(function, ())) > 1:  # type: ignore[call-overload]
+        makers = (c for c in index.all(ast.Call) if index.api(c) in names.MAKERS | names.LAYERS | names.CELLS)
+        if not all(
+            graph.is_accounted(maker) or not index.calls.get(index.function(maker), [0]) for maker in makers
+        ):  # type: ignore[call-overload]
+            raise Refusal(
+                call, f"{shown(call.func)}, in a function that is called before all variables are made"
+            )
     found = [v for v in built.variables if v.is_local == (key == "local_variables")]
     found = [v for v in found if v.trainable or key != "trainable_variables"]
     for trainer in reversed(built.trainers) if key == "variables" else ():
@@ -156,7 +165,7 @@ def make_saver(graph: Graph, call: ast.Call) -> None:
     given = names.arguments(call, f"var_list * {kept}", "name write_version save_relative_paths")
     chosen, trainers = given.pop("var_list", None), []
     if isinstance(chosen, (ast.ListComp, ast.DictComp)):
-        inlining.unroll_comprehension(graph, chosen)
+        unrolling.unroll_comprehension(graph, chosen)
     if chosen is None:
         variables, trainers = [v for v in built.variables if not v.is_local], built.trainers
     elif names.method_name(chosen) == "variables_to_restore":
@@ -178,12 +187,14 @@ def make_saver(graph: Graph, call: ast.Call) -> None:
     entries = [f'"{variable.name}": {spell(graph, variable, call)}' for variable in variables]
     column = index.statement(call).col_offset + 30
     listing_text = index.code(chosen) if chosen and not variables else wrapped("{", entries, "}", column)
-    text = f"{index.tf(call)}.lifted.Saver({', '.join([listing_text, *(f'{k}={index.code(v)}' for k, v in given.items())])})"
+    settings = [f"{name}={index.code(value)}" for name, value in given.items()]
+    text = f"{index.tf(call)}.lifted.Saver({', '.join([listing_text, *settings])})"
     for trainer in trainers:
         if trainer.scope is None or trainer.op_scope is None:
             raise Refusal(call, "an optimizer in a scope whose name is not known, in a program with a Saver")
         scopes = [f'{k}="{v}"' for k, v in (("scope", trainer.scope), ("op_scope", trainer.op_scope)) if v]
         text += _with_state(graph, trainer, call, scopes)
+    built.savers.append((len(built.variables), len(trainers)) if chosen is None else (0, 0))
     graph.accounted.add(call)
     graph.edits.append(partial(source.replace, call, text))
 

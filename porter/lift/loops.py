@@ -12,7 +12,7 @@ from porter.lift.forms import new_variables
 from porter.lift.index import Index, Key, is_load
 from porter.lift.known import find
 from porter.lift.model import PER_RUN
-from porter.lift.op_shapes import first_of
+from porter.lift.nests import first_of
 from porter.lift.shapes import Frame, shape_read
 from porter.lift.sizes import Shape, Size
 from porter.lift.text import walk

@@ -24,7 +24,7 @@ _DECAYS = {
     ),
     "train.piecewise_constant": ("PiecewiseConstantDecay", "x boundaries values"),
 }
-# The parameters of a loss before `weights`, those after it, and the elements' losses.
+# A loss's parameters before `weights`, that after it, and the elements' losses.
 _LOSSES = {
     "losses.mean_squared_error": ("labels predictions", "", "{tf}.square({1} - {0})"),
     "losses.absolute_difference": ("labels predictions", "", "{tf}.abs({1} - {0})"),
@@ -83,7 +83,10 @@ def _pooling(graph: Graph, call: ast.Call) -> str:
     )
     window, strides = (f"[1, {sizes_of(graph, given[n], rank) if n in given else '2, 2'}, 1]" for n in order)
     op = ("max_pool" if "max" in index.api(call) else "avg_pool") + "1d" * (rank == 1)
-    return f"{index.tf(call)}.nn.{op}({index.code(given['inputs'])}, {window}, {strides}, {padding_of(graph, given)})"
+    return (
+        f"{index.tf(call)}.nn.{op}({index.code(given['inputs'])}, "
+        f"{window}, {strides}, {padding_of(graph, given)})"
+    )
 
 
 def _dropout(graph: Graph, call: ast.Call) -> str:
@@ -207,7 +210,10 @@ def _total_loss(graph: Graph, call: ast.Call) -> str:
 
 
 def _added_loss(graph: Graph, call: ast.Call) -> str:
-    return f'{graph.index.tf(call)}.add_to_collection("losses", {graph.index.code(names.arguments(call, "loss")["loss"])})'
+    return (
+        f'{graph.index.tf(call)}.add_to_collection("losses", '
+        f"{graph.index.code(names.arguments(call, 'loss')['loss'])})"
+    )
 
 
 def _sequence_loss(graph: Graph, call: ast.Call) -> str:
@@ -243,7 +249,7 @@ FORMS: dict[str, Callable[[Graph, ast.Call], str]] = {
     "contrib.layers.xavier_initializer": _xavier,
     "contrib.seq2seq.sequence_loss": _sequence_loss,
 }
-# These are lowered where they run, as they depend on the graph so far. The others are lowered where they stand.
+# These are lowered where they run, as they depend on the graph so far, and others where they stand.
 IN_ORDER = {*_METRICS, "train.get_or_create_global_step", "train.create_global_step"} | {
     name for name in FORMS if "pool" in name or name == "contrib.layers.dropout"
 }

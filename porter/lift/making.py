@@ -6,7 +6,7 @@ import ast
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from porter.lift import names
+from porter.lift import moves, names
 from porter.lift.effects import Effects, effects_of
 from porter.lift.errors import Refusal, shown
 from porter.lift.forms import additions, is_empty, new_variables
@@ -34,6 +34,16 @@ class Making:
 
     def variables(self, statement: ast.stmt, found: Effects) -> None:
         index, graph = self.index, self.graph
+        made, added = getattr(statement, "value", None), addition(graph, statement)
+        if added and entries_of(graph, added[2]):
+            moves.hoist(
+                index, added[2], names.identifier_for(f"{index.identifier(added[0])}_{added[1] or 'item'}")
+            )
+        for label, item in (entries_of(graph, made) or ("", {}))[1].items():
+            if entries_of(graph, item):
+                moves.hoist(
+                    index, item, names.identifier_for(f"{moves.target_name(index, statement)}_{label}")
+                )
         self.builder.require_static(found, (Kind.CONSTANT, Kind.VARIABLE))
         if graph.built.has_run and any(v.kind is Kind.VARIABLE for v in found.values if not v.is_whole):
             raise Refusal(statement, "a variable that starts at the value of another, after a run")
@@ -41,7 +51,6 @@ class Making:
             (c for c in self.builder.simplifier.structure(found) if index.api(c) != "Variable"), None
         ):
             raise Refusal(odd, f"{shown(odd)}, in a statement that makes variables")
-        made, added = getattr(statement, "value", None), addition(graph, statement)
         if added and new_variables(index, added[2]) == "tensor":
             self.store(statement, self._variable(added[2], (statement, f"{index.identifier(added[0])}_item")))
         elif (
@@ -131,6 +140,13 @@ class Making:
             raise Refusal(
                 statement, f"{shown(holder)}, which holds more than variables, or grows after it was used"
             )
+        if (
+            whole.parts == [whole]
+            and not graph.values.get(variable.key)
+            and variable.trainable == whole.trainable
+        ):
+            graph.built.variables.remove(variable)
+            return
         if whole.items is not None:
             label = len(whole.items) if label is None else label
             if label in whole.items:
@@ -149,13 +165,17 @@ class Making:
         for target, form in self._holders(statement):
             old = graph.values.get(index.key(target))  # type: ignore[arg-type]
             if old and is_load(target) and old.kind is Kind.VARIABLE:
-                if (
-                    old.form != form
-                    or old.trainable != trainable
-                    or old.items is not None
-                    or self.builder.was_read(old)
-                ):
+                is_alike = old.form == form and {part.trainable for part in old.parts} == {trainable}
+                if not is_alike or self.builder.was_read(old) or not (old.is_whole or old.parts == [old]):
                     raise Refusal(target, f"{shown(target)}, which gets more variables after it was used")
+                if old.parts != [old]:  # from now on its variables are known only together
+                    at = graph.built.variables.index(old.parts[0])
+                    graph.built.variables[at:] = [
+                        old,
+                        *(v for v in graph.built.variables[at:] if v not in old.parts),
+                    ]
+                    old.items, old.parts, old.trainable, old.is_random = None, [old], trainable, True
+                    old.is_whole = False
                 continue
             held = "tensor" if form == "tensor" else (form, "tensor")
             value = Value(

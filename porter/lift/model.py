@@ -54,6 +54,7 @@ class Value:
     is_folded: bool = False  # a constant that another was computed from, outside any tape
     name: str | None = None  # TensorFlow's
     rate: Step | None = None  # of an optimizer whose learning rate is computed in each run
+    positions: list[Value] | None = None  # of a list of gradients: the variable of each
     previous: Value | None = None  # what its name meant before
 
     @property
@@ -135,7 +136,9 @@ class Built:
     named: dict[str, Value] = field(default_factory=dict)  # by TensorFlow's name
     sessions: list[Key | None] = field(default_factory=list)  # those that are open
     initialized: set[Value] = field(default_factory=set)
-    first_initializer: ast.stmt | None = None
+    savers: list[tuple[int, int]] = field(
+        default_factory=list
+    )  # how many variables and optimizers each keeps
     has_run: bool = False
 
 
@@ -166,6 +169,7 @@ class Graph:
     taped_helpers: set[ast.FunctionDef] = field(default_factory=set)
     dissolved: set[Key] = field(default_factory=set)  # second names, which a port does not have
     fed_names: set[Key | None] = field(default_factory=set)
+    feed_keys: set[ast.expr] = field(default_factory=set)
     kept_loops: bool = False  # whether a thorough attempt would differ
 
     def drop(self, statement: ast.stmt) -> None:

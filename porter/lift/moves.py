@@ -6,6 +6,7 @@ Each ends the attempt with `Restart`.
 from __future__ import annotations
 
 import ast
+import re
 from typing import NoReturn
 
 from porter.lift.effects import has_effect
@@ -82,7 +83,7 @@ def hoist(index: Index, node: ast.AST, wish: str) -> NoReturn:
     for earlier in (part for part in walk(statement) if isinstance(part, ast.Call)):
         if source.span(earlier)[1] <= source.span(node)[0] and has_effect(index, earlier):
             hoist(index, earlier, "values")
-    name = index.fresh(wish, index.function(node))
+    name = name_before(index, statement, wish)
     made = f"{source.tag(node)}{name} = {bare(source.code(node), node)}"
     if hasattr(statement, "body"):
         source.insert(statement, [made])
@@ -90,6 +91,13 @@ def hoist(index: Index, node: ast.AST, wish: str) -> NoReturn:
     else:
         source.rewrite(statement, [made, source.tag(statement) + source.code(statement, {node: name})])
     raise Restart
+
+
+def name_before(index: Index, statement: ast.stmt, wish: str) -> str:
+    """A name for a part of a statement. It is unlike those that the statement binds, which parity goes by."""
+    targets = (node for target in getattr(statement, "targets", ()) for node in walk(target))
+    is_alike = wish in {re.sub(r"(_\d+)+$", "", index.identifier(node).lstrip("_")) for node in targets}
+    return index.fresh(f"{wish}_in" if is_alike else wish, index.function(statement))
 
 
 def _header_arguments(statement: ast.stmt) -> list[ast.AST]:
@@ -117,11 +125,12 @@ def split(index: Index, statement: ast.Assign) -> None:
         raise Refusal(statement, "a chain of assignments")
     pairs = paired(target, value)
     match target, value:
-        case ast.Tuple(parts), ast.ListComp(
-            item, [ast.comprehension(ast.Name(count), ast.Call(ast.Name("range")), [])]
+        case ast.Tuple(parts), ast.ListComp(item, [_]) | ast.GeneratorExp(item, [_]) if _repeats(
+            index, value
         ):
-            if count not in map(index.identifier, walk(item)):
-                pairs = [(part, item) for part in parts]
+            pairs = [(part, item) for part in parts]
+        case ast.Tuple(parts), ast.List(items) if len(parts) == len(items):
+            pairs = list(zip(parts, items))
     assigned = {ast.unparse(part) for part, _ in pairs}
     reads = {ast.unparse(node) for _, made in pairs for node in walk(made) if is_load(node)}
     if (
@@ -131,6 +140,13 @@ def split(index: Index, statement: ast.Assign) -> None:
     ):
         source.rewrite(statement, [f"{source.code(t)} = {bare(source.code(v), v)}" for t, v in pairs])
         raise Restart
+
+
+def _repeats(index: Index, node: ast.expr) -> bool:
+    match node.generators:  # type: ignore[attr-defined]
+        case [ast.comprehension(ast.Name(count), ast.Call(ast.Name("range")), [])]:
+            return count not in map(index.identifier, walk(node.elt))  # type: ignore[attr-defined]
+    return False
 
 
 def fold(graph: Graph, statement: ast.If, is_needed: bool = False) -> None:

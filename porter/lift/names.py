@@ -57,7 +57,7 @@ _HARMLESS = re.compile(
     r"|contrib\.learn\.preprocessing\.|keras\.(preprocessing|utils\.to_categorical)"
 )
 _OTHER_OPS = re.compile(
-    r"stop_gradient|clip_by_\w+|linalg\.global_norm|newaxis|random\.\w+|nest\.\w+|debugging\.check_numerics"
+    r"stop_gradient|clip_by_\w+|linalg\.global_norm|newaxis|random\.\w+|nest\.\w+|debugging\.(check_numerics|assert_(?!shapes|rank)\w+)"
     r"|keras\.optimizers\.schedules\.\w+Decay(Restarts)?|keras\.regularizers\.\w+|lifted\.\w+"
 )
 _SEVERAL_RESULTS = re.compile(
@@ -86,7 +86,7 @@ def is_op(index: Index, node: ast.AST) -> bool:
         return False
     if _OTHER_OPS.fullmatch(name):
         return True
-    if row.path.name == "debugging.yaml" or re.search("py_func|numpy_func", name):
+    if row.path.name == "debugging.yaml" or name == "py_function":
         return False
     return row.path.parent.name in ("ops", "nn", "image") or row.path.name == "initializers.yaml"
 

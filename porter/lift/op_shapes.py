@@ -5,14 +5,12 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from porter.lift import names
+from porter.lift.cell_shapes import CellShape, cell_of, recurrence_of, stack_of
+from porter.lift.nests import Call, Many, Nest, first_of, mapped
 from porter.lift.sizes import OPEN, Shape, Size, agreed, broadcast, combined, folded, number
-
-if TYPE_CHECKING:
-    from porter.lift.shapes import Frame, Shapes
 
 _SAME = re.compile(
     r"(math\.|nn\.)?(relu6?|elu|selu|leaky_relu|softplus|softsign|tanh|sigmoid|softmax|log_softmax|dropout|exp"
@@ -29,63 +27,8 @@ _CASTS = {"to_float": "float32", "to_double": "float64", "to_int32": "int32", "t
 _KEPT_BY_DATASETS = {"shuffle", "repeat", "prefetch", "cache", "take", "skip", "filter"}
 
 
-@dataclass
-class Many:
-    """A list whose items have one shape."""
-
-    item: Nest
-    count: Size | None = None
-
-
-Nest = Shape | Many | list[Any] | None
-
-
-def first_of(nest: Nest) -> Shape:
-    while isinstance(nest, (list, Many)):
-        nest = nest.item if isinstance(nest, Many) else next(iter(nest), None)
-    return nest or Shape()
-
-
-def _mapped(function: Callable[[Shape], Shape], nest: Nest) -> Nest:
-    return [_mapped(function, item) for item in nest] if isinstance(nest, list) else function(first_of(nest))
-
-
-@dataclass
-class Call:
-    shapes: Shapes
-    frame: Frame
-    args: list[ast.expr]
-    named: dict[str, ast.expr]
-    node: ast.Call | None = None
-
-    def get(self, place: int, spellings: str) -> ast.expr | None:
-        found = self.args[place] if 0 <= place < len(self.args) else None
-        return found or next((self.named[name] for name in spellings.split() if name in self.named), None)
-
-    def shape(self, place: int = 0, spellings: str = "") -> Shape:
-        usual = "x input value inputs tensor input_tensor features logits images a params initial_value"
-        return self.shapes.shape(self.get(place, spellings or usual), self.frame)
-
-    def nest(self, place: int, spellings: str) -> Nest:
-        return self.shapes.nest(self.get(place, spellings), self.frame)
-
-    def constant(self, place: int, spellings: str, default: Any = None) -> Any:
-        node = self.get(place, spellings)
-        return default if node is None else self.shapes.constant(node, self.frame)
-
-    def size(self, place: int, spellings: str) -> Size | None:
-        return self.shapes.size(self.get(place, spellings), self.frame)
-
-    def sizes(self, place: int, spellings: str) -> list[Size | None] | None:
-        return self.shapes.sizes(self.get(place, spellings), self.frame)
-
-    def dtype(self, place: int, default: str | None = None) -> ast.expr | str | None:
-        node = self.get(place, "dtype")
-        return self.shapes.meant(node, self.frame)[0] if node else default  # type: ignore[return-value]
-
-
 def result_of(name: str, call: Call) -> Nest:
-    if _SAME.fullmatch(name):
+    if _SAME.fullmatch(name) or name == "linalg.band_part":
         return call.shape()
     if _ELEMENTWISE.fullmatch(name):
         return broadcast(call.shape(), call.shape(1, "y"))
@@ -118,7 +61,8 @@ def result_of(name: str, call: Call) -> Nest:
 def _method(call: Call) -> Nest:
     assert call.node
     shapes, method = call.shapes, names.method_name(call.node)
-    if isinstance(call.node.func, ast.Call) and "nitializer" in shapes.index.api(call.node.func):
+    maker = shapes.meant(call.node.func, call.frame)[0]
+    if isinstance(maker, ast.Call) and "nitializer" in shapes.index.api(maker):
         return Shape(call.sizes(0, "shape"), dtype=call.dtype(1, "float32"))
     owner = shapes.nest(names.receiver(call.node) if method else call.node.func, call.frame)
     if isinstance(owner, CellShape):
@@ -128,7 +72,7 @@ def _method(call: Call) -> Nest:
     if method in _KEPT_BY_DATASETS | {"get_next", "make_one_shot_iterator", "sample", "mean"}:
         return None if method in ("sample", "mean") and call.args else owner
     if method == "batch":
-        return _mapped(_batched, owner) if owner else None
+        return mapped(_batched, owner) if owner else None
     if method == "map" and (function := shapes.function(call.args[0], call.frame)):
         parts = owner if isinstance(owner, list) else [owner]
         given = {p.arg: (lambda part=part: part) for p, part in zip(function.args.args, parts)}
@@ -450,41 +394,20 @@ def _cond(call: Call) -> Nest:
     return next((result for result in results if first_of(result).size(-1)), None)
 
 
-@dataclass
-class CellShape(Shape):
-    """A cell, whose one size is that of its output."""
-
-    state: Callable[[Size | None, Any], Nest] = lambda *_: None
-
-
-def _cell(call: Call, count: int) -> Nest:
-    units = call.size(0, "num_units")
-
-    def state(batch: Size | None, dtype: Any) -> Nest:
-        return [Shape([batch, units], dtype=dtype)] * 2 if count == 2 else Shape([batch, units], dtype=dtype)
-
-    return CellShape([units], state=state)
+def _gather_nd(call: Call) -> Nest:
+    table, places = call.shape(), call.shape(1, "indices")
+    depth = places.size(-1)
+    if table.sizes is None or not places.sizes or not depth or depth.value is None:
+        return table.resized(None)
+    return table.resized(places.sizes[:-1] + table.sizes[depth.value :])
 
 
-def _cell_stack(call: Call) -> Nest:
-    cells = call.nest(0, "cells")
-    if not isinstance(cells, list) or not all(isinstance(cell, CellShape) for cell in cells):
-        return None
-    return CellShape(cells[-1].sizes, state=lambda *given: [cell.state(*given) for cell in cells])
-
-
-def _recurrence(call: Call, directions: int, is_listed: bool) -> Nest:
-    cells, x = [call.nest(n, "-") for n in range(directions)], call.nest(directions, "-")
-    if not all(isinstance(cell, CellShape) for cell in cells):
-        return None
-    step = first_of(x).of_rank(2 if is_listed else 3)
-    batch = step.size(0 if is_listed or not call.constant(-1, "time_major") else 1)
-    outputs = [step.ending_in(first_of(cell).size(-1)) for cell in cells]
-    states = [cell.state(batch, step.dtype) for cell in cells]  # type: ignore[union-attr]
-    if not is_listed:
-        return [outputs[0], states[0]] if directions == 1 else [outputs, states]
-    count = number(len(x)) if isinstance(x, list) else getattr(x, "count", None)
-    return [Many(step.ending_in(folded([output.size(-1) for output in outputs], "+")), count), *states]
+def _slice(call: Call) -> Nest:
+    starts, sizes = call.sizes(1, "begin"), call.sizes(2, "size")
+    x = call.shape(0, "input_").of_rank(len(sizes or ()))
+    rows = zip(x.sizes or (), starts or (), sizes or ())
+    found = [combined(old, "-", start) if size and size.value == -1 else size for old, start, size in rows]
+    return x.resized(found or None)
 
 
 _RULES: dict[str, Callable[[Call], Nest]] = {
@@ -492,7 +415,7 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
     **dict.fromkeys(("nn.xw_plus_b", "nn.relu_layer"), _affine),
     **dict.fromkeys(("gather", "nn.embedding_lookup"), _gather),
     **dict.fromkeys(("constant", "convert_to_tensor"), _constant),
-    **dict.fromkeys(("lifted.PlainCell", "lifted.GatedCell"), lambda call: _cell(call, 1)),
+    **dict.fromkeys(("lifted.PlainCell", "lifted.GatedCell"), lambda call: cell_of(call, 1)),
     **dict.fromkeys(("lifted.Normal", "lifted.Bernoulli"), lambda call: call.shape(0, "loc logits probs")),
     "Variable": lambda call: call.shape(),
     "lifted.glorot_uniform": lambda call: Shape(call.sizes(0, "shape"), dtype="float32"),
@@ -514,13 +437,13 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
     ),
     "lifted.upsampling_conv2d": _upsampling,
     "lifted.normalize_batch": lambda call: [call.shape(), call.shape(3, "-"), call.shape(4, "-")],
-    "lifted.MemoryCell": lambda call: _cell(call, 2),
+    "lifted.MemoryCell": lambda call: cell_of(call, 2),
     "lifted.DropoutCell": lambda call: call.nest(0, "cell"),
-    "lifted.CellStack": _cell_stack,
-    "lifted.run_sequence": lambda call: _recurrence(call, 1, False),
-    "lifted.run_steps": lambda call: _recurrence(call, 1, True),
-    "lifted.run_both_ways": lambda call: _recurrence(call, 2, False),
-    "lifted.run_steps_both_ways": lambda call: _recurrence(call, 2, True),
+    "lifted.CellStack": stack_of,
+    "lifted.run_sequence": lambda call: recurrence_of(call, 1, False),
+    "lifted.run_steps": lambda call: recurrence_of(call, 1, True),
+    "lifted.run_both_ways": lambda call: recurrence_of(call, 2, False),
+    "lifted.run_steps_both_ways": lambda call: recurrence_of(call, 2, True),
     "data.Dataset.from_tensor_slices": _slices,
     "math.add_n": lambda call: first_of(call.nest(0, "inputs")),
     "math.argmax": lambda call: _without(call.shape(), call.constant(1, "axis dimension", 0)).typed(
@@ -531,7 +454,7 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
         call.shape(0, "indices"), call.constant(4, "axis", -1), call.size(1, "depth")
     ).typed(None if call.get(2, "on_value") else call.dtype(5, "float32")),
     "expand_dims": lambda call: _inserted(call.shape(), call.constant(1, "axis dim"), number(1)),
-    "gather_nd": lambda call: _gather_nd(call),
+    "gather_nd": _gather_nd,
     "range": lambda call: Shape([call.size(0, "start") if len(call.args) == 1 else None]),
     "sequence_mask": lambda call: _inserted(call.shape(0, "lengths"), -1, call.size(1, "maxlen")).typed(
         call.dtype(2, "bool")
@@ -543,7 +466,7 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
             call.shape().size(-1) if (call.shape().rank or 0) > (call.shape(1, "mask").rank or 9) else None
         )
     ),
-    "slice": lambda call: _slice(call),
+    "slice": _slice,
     "cond": _cond,
     "tensordot": _tensordot,
     "einsum": _einsum,
@@ -557,19 +480,3 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
     "tile": _tile,
     "pad": _pad,
 }
-
-
-def _gather_nd(call: Call) -> Nest:
-    table, places = call.shape(), call.shape(1, "indices")
-    depth = places.size(-1)
-    if table.sizes is None or not places.sizes or not depth or depth.value is None:
-        return table.resized(None)
-    return table.resized(places.sizes[:-1] + table.sizes[depth.value :])
-
-
-def _slice(call: Call) -> Nest:
-    starts, sizes = call.sizes(1, "begin"), call.sizes(2, "size")
-    x = call.shape(0, "input_").of_rank(len(sizes or ()))
-    rows = zip(x.sizes or (), starts or (), sizes or ())
-    found = [combined(old, "-", start) if size and size.value == -1 else size for old, start, size in rows]
-    return x.resized(found or None)

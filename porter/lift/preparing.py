@@ -10,7 +10,7 @@ from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import Index, is_load
 from porter.lift.known import known
 from porter.lift.model import Graph
-from porter.lift.origins import made_by, reaching
+from porter.lift.origins import made_by, origin, reaching
 from porter.lift.text import walk
 
 _CELL = "nn.rnn_cell."
@@ -59,7 +59,8 @@ _RENAMED = {
 }
 _POSITIONAL = {"num_units", "cells", "cell", "cell_fw", "cell_bw", "inputs", "c", "h", "loc", "scale"}
 _ELSEWHERE = {
-    "summary.FileWriter", "summary.merge", "distributions.kl_divergence", "data.Iterator.from_structure",
+    "summary.FileWriter", "summary.merge", "SparseTensorValue", "make_template",
+    "distributions.kl_divergence", "data.Iterator.from_structure",
     "data.make_one_shot_iterator", "data.make_initializable_iterator",
 }  # fmt: skip
 
@@ -157,6 +158,21 @@ def _write_out_properties(graph: Graph) -> None:
                     for use in index.uses.get((owner, name), ()):  # type: ignore[arg-type]
                         index.source_of[use].replace(use, f"{index.code(use.value)}.{held.attr}")  # type: ignore[attr-defined]
                     moves.remove(index, function)
+            case ast.FunctionDef(name, _, body, [ast.Name("property")]) if any(
+                index.api(n) for s in body for n in walk(s)
+            ):
+                uses = [
+                    node
+                    for node in index.all(ast.Attribute)
+                    if node.attr == name and not index.imported(node)
+                ]
+                if all(
+                    index.key(use) and is_load(use) or index.key(use.value) in index.mixed for use in uses
+                ):
+                    source = index.source_of[function]
+                    source.rewrite(function, [source.code(function)], keep_comments=False)
+                    for use in uses:  # a method, which can be written out at its calls
+                        index.source_of[use].replace(use, f"{index.code(use)}()")
 
 
 def _rename_calls(graph: Graph) -> None:
@@ -171,15 +187,58 @@ def _rename_calls(graph: Graph) -> None:
             source.replace(call.func, f"{index.tf(call)}.lifted.{name.rpartition('.')[2]}")
         elif name == "distributions.kl_divergence" and len(call.args) == 2:
             source.replace(call, f"{index.code(call.args[0])}.kl_divergence({index.code(call.args[1])})")
+        elif name == "SparseTensorValue" and not any(
+            n.attr in ("indices", "dense_shape") for n in index.all(ast.Attribute)
+        ):
+            given = names.arguments(call, "indices values dense_shape")
+            source.replace(
+                call, f"({', '.join(index.code(given[n]) for n in ('indices', 'values', 'dense_shape'))})"
+            )
+        elif name == "make_template":
+            _write_out_template(index, call)
         elif name == "data.Iterator.from_structure":
             source.replace(call, f"{index.tf(call)}.lifted.Batches()")
-        elif name in _ELSEWHERE and len(call.args) == 1:
+        elif name.endswith("_iterator") and len(call.args) == 1:
             source.replace(
                 call,
                 f"{moves.as_operand(call.args[0], index.code(call.args[0]))}.{name.rpartition('.')[2]}()",
             )
         elif name.startswith("data.Dataset.") and ".compat.v2." not in index.imported(call.func):
             source.replace(call.func, f"{index.tf(call)}.compat.v2.{name}")  # datasets that know no graph
+
+
+def _write_out_template(index: Index, call: ast.Call) -> None:
+    """A template calls its function in the scope that its first call opened."""
+    given, statement, source = (
+        names.arguments(call, "name_ func_", ""),
+        index.statement(call),
+        index.source_of[call],
+    )
+    function = index.definitions.get(index.key(given["func_"]))  # type: ignore[arg-type]
+    is_named = (
+        isinstance(statement, ast.Assign)
+        and statement.value is call
+        and isinstance(statement.targets[0], ast.Name)
+    )
+    if not (
+        is_named
+        and isinstance(function, ast.FunctionDef)
+        and isinstance(index.function(call), ast.Module)
+        and statement in index.source_of[call].tree.body
+    ):
+        raise Refusal(call, "a template that is not a plain function's, or is not made at the top level")
+    passed = ", ".join(parameter.arg for parameter in function.args.args)
+    opened = (
+        f"with {index.tf(call)}.variable_scope(None, "
+        f"{index.code(given['name_'])}, template={statement.lineno}):"
+    )
+    body = moves.block(opened, [f"return {index.code(given['func_'])}({passed})"], source.unit)
+    source.rewrite(
+        statement,
+        moves.block(
+            f"def {index.code(statement.targets[0])}({ast.unparse(function.args)}):", body, source.unit
+        ),
+    )  # type: ignore[attr-defined]
 
 
 def _renamed(graph: Graph, call: ast.Call) -> str:
@@ -202,7 +261,14 @@ def _respell_methods(graph: Graph) -> None:
     index = graph.index
     for call in index.all(ast.Call):
         source, method, statement = index.source_of[call], names.method_name(call), index.statement(call)
-        if (
+        if index.imported(call.func) in ("builtins.dict", "builtins.list") and not (
+            call.args or call.keywords
+        ):
+            if any(index.api(node) for node in walk(index.function(call))) and isinstance(
+                index.parents[call], ast.Assign
+            ):
+                source.replace(call, "{}" if index.identifier(call.func) == "dict" else "[]")
+        elif (
             method == "load"
             and isinstance(statement, ast.Expr)
             and not index.imported(call.func)
@@ -217,10 +283,20 @@ def _respell_methods(graph: Graph) -> None:
                 source.replace(
                     call, f"{index.code(session)}.run({assigned})" if session else f"{assigned}.eval()"
                 )
+        elif method in ("initialized_value", "read_value") and not call.args:
+            owner = index.code(names.receiver(call))
+            source.replace(call, f"{index.tf(call)}.identity({owner})" if method == "read_value" else owner)
         elif method in ("get_collection", "add_to_collection") and made_by(index, names.receiver(call)) == {
             "get_default_graph"
         }:
             source.replace(call.func, f"{index.tf(call)}.{method}")
+        elif (
+            not index.imported(call.func)
+            and names.is_optimizer(index.api(maker := origin(index, call.func)))
+            and not isinstance(maker, ast.Call)
+            and index.source_of[maker] is source
+        ):
+            source.replace(call.func, index.code(maker))
     for loop in index.all(ast.For):
         _feed_state_whole(index, loop)
 

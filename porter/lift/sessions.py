@@ -9,6 +9,7 @@ from porter.lift import names
 from porter.lift.errors import Refusal, shown
 from porter.lift.feeds import Feed, Feeds
 from porter.lift.index import Index, Key, parameters
+from porter.lift.origins import returned
 from porter.lift.text import walk
 
 
@@ -28,7 +29,7 @@ class Sessions:
         if not any(index.api(call) in names.SESSIONS for call in self.makers):
             raise Refusal(None, "a graph that no session of this program runs")
         self.keys: set[Key | None] = {index.key(p) for p in index.all(ast.arg) if _is_idle_session(index, p)}
-        while more := {key for value, key in index.flows if self.is_plumbing(value)} - self.keys:
+        while more := {key for value, key in index.flows if self._gives(value)} - self.keys:
             self.keys |= more
         self.runs = [run for call in calls if (run := self._run(call))]
         self.feeds.check()
@@ -43,6 +44,11 @@ class Sessions:
                 index.key(names.receiver(call)) in savers or index.api(names.receiver(call)) == "train.Saver"
             )
         ]
+
+    def _gives(self, value: ast.AST) -> bool:
+        """Whether an expression is a session or a graph, or calls a function that returns one."""
+        function = self.index.callee(value)
+        return any(map(self.is_plumbing, returned(self.index, function) if function else [value]))
 
     def is_plumbing(self, node: ast.AST | None) -> bool:
         match node:

@@ -11,7 +11,8 @@ from porter.lift import names
 from porter.lift.index import Key, defaults
 from porter.lift.known import Thing, find, known, verdict
 from porter.lift.model import PER_RUN, Graph, Kind, Value
-from porter.lift.op_shapes import Call, Many, Nest, first_of, result_of
+from porter.lift.nests import Call, Many, Nest, first_of
+from porter.lift.op_shapes import result_of
 from porter.lift.origins import origin
 from porter.lift.sizes import OPEN, Shape, Size, broadcast, combined, folded, number, written
 from porter.lift.text import walk
@@ -161,6 +162,12 @@ class Shapes:
                 inner = frame.having(self._bound(loop.target, lambda: _item(self.nest(loop.iter, frame))))
                 whole, shape = self.nest(loop.iter, frame), self.nest(item, inner)
                 return Many(shape, whole.count if isinstance(whole, Many) and not loop.ifs else None)
+            case ast.Subscript(holder, position) if shape_read(holder) or index.api(holder) == "shape":
+                return Shape([None] if isinstance(position, ast.Slice) else [], is_literal=True)
+            case ast.Attribute(inner, "value") | ast.Call(ast.Name("int" | "float"), [inner]):
+                return self.nest(inner, frame)
+            case ast.Call(ast.Attribute(ast.Name("np" | "math"), "sqrt" | "log"), [inner]):
+                return self.nest(inner, frame)
             case ast.Subscript(holder, position):
                 return self._picked(holder, position, frame)
             case ast.Attribute(holder, "c" | "h" | "values" | "indices"):
@@ -179,7 +186,8 @@ class Shapes:
         """The expression that a helper's name was given."""
         while isinstance(meaning := frame.names.get(self.index.key(node)), tuple):  # type: ignore[arg-type]
             node, frame = meaning
-        return origin(self.index, node) if self._is_plain(node, frame) else node, frame
+        is_initializer = "nitializer" in self.index.api(made := origin(self.index, node))
+        return made if is_initializer or self._is_plain(node, frame) else node, frame
 
     def _callee(self, call: ast.Call, frame: Frame) -> ast.FunctionDef | ast.Lambda | None:
         return self.index.callee(call) or self.function(call.func, frame)
@@ -405,6 +413,7 @@ class Shapes:
         while isinstance(meaning := own.names.get(self.index.key(meant)), tuple):  # type: ignore[arg-type]
             meant, own = meaning
         if found.sizes is None and self._is_plain(meant, own):
+            meant = names.receiver(meant) if names.method_name(meant) == "astype" else meant
             if isinstance(meant, ast.Subscript) and isinstance(meant.slice, ast.Slice):
                 return Shape(
                     None,

@@ -5,7 +5,19 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from porter.lift import cells, inlining, layers, listings, lowering, moves, names, updates, variables
+from porter.lift import (
+    cells,
+    inlining,
+    layers,
+    listings,
+    lowering,
+    moves,
+    names,
+    unrolling,
+    updates,
+    variables,
+)
+from porter.lift.averages import lower_tensor_averages
 from porter.lift.effects import Effects, effects_of, has_effect
 from porter.lift.errors import Refusal, Restart
 from porter.lift.forms import Forms, new_variables
@@ -73,6 +85,8 @@ class Simplifier:
         if isinstance(statement, ast.Assign):
             moves.split(index, statement)
         structure = self.structure(found)
+        for call in (call for call in structure if names.method_name(call) == "apply"):
+            lower_tensor_averages(graph, self.shapes, call, statement)
         moves.fold_choices(
             graph, statement, any(index.api(call) not in names.RECURRENCES for call in structure)
         )
@@ -103,7 +117,7 @@ class Simplifier:
 
     def _must_stay(self, node: ast.AST) -> bool:
         loops = getattr(node, "generators", None)
-        return bool(loops) and inlining.items_of(self.graph, loops[0].iter) is None  # type: ignore[index]
+        return bool(loops) and unrolling.items_of(self.graph, loops[0].iter) is None  # type: ignore[index]
 
     def _comprehension(self, node: ast.expr) -> None:
         graph, found = self.graph, effects_of(self.graph, node)
@@ -124,13 +138,15 @@ class Simplifier:
             for item in (v.items or {}).values()
         )
         is_filter = bool(node.generators[0].ifs) and self.forms.held_variables(node)  # type: ignore[attr-defined]
+        is_keyed = isinstance(node, ast.DictComp) and any(value.kind in PER_RUN for value in found.values)
         if (
             self.structure(found)
+            or is_keyed
             or is_mixed
             or is_filter
             or (graph.is_thorough and any(v.kind in PER_RUN for v in found.values))
         ):
-            inlining.unroll_comprehension(graph, node)  # type: ignore[arg-type]
+            unrolling.unroll_comprehension(graph, node)  # type: ignore[arg-type]
         graph.kept_loops = True
 
     def simplify_call(self, call: ast.Call, is_static: bool, only_makes: bool) -> None:
@@ -237,9 +253,9 @@ class Simplifier:
         is_local = isinstance(index.function(function), ast.FunctionDef) and bool(
             index.class_of(index.function(function))
         )
-        if computes and not is_static and (inner.impure or is_local or self._returns_container(function)):
-            return True
-        return False
+        return bool(
+            computes and not is_static and (inner.impure or is_local or self._returns_container(function))
+        )
 
     def _returns_container(self, function: ast.FunctionDef) -> bool:
         results = (origin(self.index, result) for result in returned(self.index, function))
@@ -313,14 +329,20 @@ class Simplifier:
         if regularizer and not is_named:
             moves.hoist(index, call, names.identifier_for(name or "weights"))
         source.replace(call, variables.plain_variable(graph, call, name))
-        if is_own and key and name and "/" in name and (wish := names.identifier_for(name)) != key[1]:
-            if (
+        if (
+            is_own
+            and key
+            and name
+            and "/" in name
+            and (wish := names.identifier_for(name)) != key[1]
+            and (
                 index.identifier(statement.targets[0]).lower().rstrip("_0123456789") in wish.lower()
                 or len(key[1]) < 4
-            ):  # type: ignore[attr-defined]
-                fresh = index.fresh(wish, key[0])
-                for use in index.uses[key]:
-                    source.replace(use, fresh)
+            )
+        ):
+            fresh = index.fresh(wish, key[0])
+            for use in index.uses[key]:
+                source.replace(use, fresh)
         if regularizer:
             loss = variables.penalty(graph, regularizer, text, index.code(statement.targets[0]))  # type: ignore[attr-defined]
             source.insert(

@@ -123,19 +123,26 @@ def _branch_updates(graph: Graph, step: Step) -> list[ast.AST]:
                     else item
                     for item in listed
                 ]  # type: ignore[index]
-                if not all(assignment(index, inner) for inner in calls):
+                joined = {item: item.args if index.api(item) == "group" else [item] for item in calls}  # type: ignore[attr-defined]
+                flat = [inner for group in joined.values() for inner in group]
+                if not all(assignment(index, inner) for inner in flat):
                     continue
-                step.changes += [
-                    part for inner in calls for part in parts_in(graph, assignment(index, inner)[0])
-                ]  # type: ignore[index]
-                if any(part.trainable for part in step.changes) or len(set(step.changes)) < len(calls):
+                changes = [part for inner in flat for part in parts_in(graph, assignment(index, inner)[0])]  # type: ignore[index]
+                if any(part.trainable for part in changes) or len(set(changes)) < len(flat):
                     raise Refusal(call, "a branch that changes a trainable variable, or one variable twice")
-                for inner in (inner for inner in calls if inner not in listed):
-                    step.edits[index.statement(inner)] = partial(_assigning, graph, [inner], [])
-                step.edits[block] = partial(
-                    _assigning, graph, [inner for inner in calls if inner in listed], body
+                beside = (
+                    v
+                    for u, v in step.reads.items()
+                    if index.is_inside(u, step.node) and not index.is_inside(u, uses[0])
                 )
-                allowed += [call, *calls]
+                if any(part in changes for value in beside for part in value.parts):
+                    raise Refusal(call, "a branch that changes a variable which the same run uses elsewhere")
+                for inner in (inner for inner in calls if inner not in listed):
+                    step.edits[index.statement(inner)] = partial(_assigning, graph, joined[inner], [])
+                last = [part for inner in calls if inner in listed for part in joined[inner]]
+                step.edits[block] = partial(_assigning, graph, last, body)
+                step.changes += changes
+                allowed += [call, *calls, *flat]
     return allowed
 
 

@@ -137,7 +137,8 @@ class Source:
 
     def _require_movable(self, node: ast.AST) -> None:
         for part in walk(node):
-            if _is_long_string(part) and not isinstance(self.parents[part], ast.Expr):
+            is_quoted = _is_long_string(part) and re.search("\"{3}|'{3}", self.text[slice(*self.span(part))])
+            if is_quoted and not isinstance(self.parents[part], ast.Expr):
                 raise Refusal(part, "a string of several lines in code that has to move")
 
     def _first_line(self, statement: ast.stmt) -> int:

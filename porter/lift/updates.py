@@ -180,8 +180,15 @@ class Updates:
         if sources is None:
             self._list_sources(call, target, optimizer)  # type: ignore[arg-type]
         assert sources
+        self._spell_sources(sources)
         form = self.forms.held_variables(sources)
-        if form in ("list", "dict") and optimizer and not find(graph, sources) and isinstance(node, ast.stmt):
+        if (
+            form in ("list", "dict")
+            and optimizer
+            and not moves.is_simple(sources)
+            and not find(graph, sources)
+            and isinstance(node, ast.stmt)
+        ):
             self._name_sources(
                 call,
                 sources,
@@ -211,6 +218,21 @@ class Updates:
                     )
                 step.watched[use] = value
         return step
+
+    def _spell_sources(self, sources: ast.expr) -> None:
+        """Write out a group of tensors that a gradient is taken by."""
+        inner = (
+            sources.args[0]
+            if self.index.imported(getattr(sources, "func", None)) == "builtins.list"
+            else sources
+        )  # type: ignore[attr-defined]
+        holder = names.receiver(inner) if names.method_name(inner) == "values" else inner
+        if (group := find(self.graph, holder)) and group.kind is Kind.GROUP and moves.is_simple(holder):
+            moves.replace(
+                self.index,
+                sources,
+                f"[{', '.join(f'{self.index.code(holder)}[{key!r}]' for key in group.items or ())}]",
+            )
 
     def _list_sources(self, call: ast.Call, loss: ast.expr, optimizer: Value) -> None:
         """Say which variables an optimizer trains. One that the loss does not read gets no update."""
@@ -387,7 +409,7 @@ class Updates:
         return step
 
     def _averaging(self, node: ast.AST, call: ast.Call, found: Effects) -> Step:
-        """`ema.apply` also stays where it is: its first call makes the averages, at their variables' values."""
+        """`ema.apply` also stays where it is, as its first call makes the averages."""
         graph, index, built = self.graph, self.index, self.graph.built
         averages, listed = (
             find(graph, names.receiver(call)),

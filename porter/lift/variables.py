@@ -23,15 +23,18 @@ def names_matter(index: Index) -> bool:
     for node in (*index.all(ast.keyword), *index.all(ast.Attribute)):
         parent = index.parents[node]
         if isinstance(node, ast.keyword):
-            if node.arg == "reuse" and index.api(parent):
+            if node.arg in ("reuse", "template") and index.api(parent):
                 return True
-        elif node.attr == "reuse_variables" or (
-            node.attr == "name" and not (index.key(node) or index.imported(node))
+        elif (
+            node.attr == "reuse_variables"
+            or (node.attr == "name" and not (index.key(node) or index.imported(node)))
+            or (
+                isinstance(parent, ast.Call)
+                and index.api(node) in names.LISTINGS
+                and len(parent.args) + len(parent.keywords) > (index.api(node) == "get_collection")
+            )
         ):
             return True
-        elif isinstance(parent, ast.Call) and index.api(node) in names.LISTINGS:
-            if len(parent.args) + len(parent.keywords) > (index.api(node) == "get_collection"):
-                return True
     return False
 
 
@@ -150,6 +153,13 @@ def _first_value(graph: Graph, initializer: ast.expr, text: str, shape: str, dty
         return f"{tf}.lifted.first_value({index.code(value)}, {shape}{dtype})"
     if name and not isinstance(initializer, ast.Call):
         return f"{text}()({shape}{dtype})"
+    own = index.definitions.get(index.key(origin(index, initializer))) or origin(index, initializer)  # type: ignore[arg-type]
+    if isinstance(own, (ast.FunctionDef, ast.Lambda)) and "dtype" in [p.arg for p in own.args.args]:
+        more = ", partition_info=None" * (
+            "partition_info" in [p.arg for p in own.args.args][: -len(own.args.defaults) or None]
+        )
+        dtype = dtype or f", dtype={tf}.float32"
+        return f"{tf}.cast({moves.as_operand(initializer, text)}({shape}{dtype}{more}){dtype})"
     if not _is_initializer(index, initializer):
         raise Refusal(initializer, f"the initializer {shown(initializer)}, which may be of any kind")
     return f"{text}({shape}{dtype or (f', dtype={tf}.float32' if 'dtype' in text else '')})"

@@ -18,6 +18,14 @@ def _stem(name: str) -> str:
     return re.sub(r"^self\._*|(_\d+)+$", "", name)
 
 
+def _is_copy(function: str, original: str) -> bool:
+    """A function that serves two parts of a graph is there twice, as `report_2` or `TargetNet.report`."""
+    (owner, _, name), (first_owner, _, first) = function.rpartition("."), original.rpartition(".")
+    if owner and first_owner:
+        return name == first and first_owner in owner
+    return bool(first) and bool(re.fullmatch(rf"{re.escape(first)}_\d+", name))
+
+
 def align(
     alignment: Alignment,
     source: list[Statement],
@@ -27,14 +35,15 @@ def align(
     alignment.source += source
     alignment.port += port
     alignment.is_lifted = True
+    by_line = {line: statement for statement in source for line in range(statement.line, statement.end + 1)}
     functions = {statement.function for statement in source}
     alignment.moved |= {statement for statement in port if statement.function not in functions}
-    by_line = {line: statement for statement in source for line in range(statement.line, statement.end + 1)}
     copies: dict[Statement, list[Statement]] = defaultdict(list)
     for statement in port:
         if original := by_line.get(source_line(statement.line) or 0):
             copies[original].append(statement)
     for original, found in copies.items():
+        alignment.moved -= {s for s in found if _is_copy(s.function, original.function) and len(found) > 1}
         for name in original.names:
             places = [(s, n) for s in found for n in s.names if n == name]
             places += [
@@ -43,7 +52,8 @@ def align(
             if places and (name != "return" or places[0][0] not in alignment.moved):
                 alignment.slots.append(Slot(original, places[-1][0], name, tuple(places)))
         stayed = [s for s in found if s not in alignment.moved and bool(s.names) == bool(original.names)]
-        if len(stayed) == 1:
+        averaging = [s for s in found if s not in alignment.moved and s.action == "apply"]  # makes variables
+        if len(stayed := averaging or stayed) == 1:
             alignment.pairs[original] = stayed[0]
 
 

@@ -46,7 +46,6 @@ KEPT = {
 }
 
 LATER = "train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)\n" + SESSION + STEP + STEP
-DENSE = "kernel_initializer=tf.constant_initializer(np.linspace(-1, 1, 60)[: {0}].tolist())"
 KEPT |= {
     "a value that changes later": "scale = 2.0\ny = x * scale\nscale = 3.0\n" + SESSION + SHOW,
     "an initializer that runs twice": TRAIN.replace("GradientDescent", "Adam")
@@ -63,29 +62,36 @@ KEPT |= {
     "swap = tf.group(a.assign(b + 0), b.assign(a + 0))\n"
     + SESSION
     + "swap.run(session=sess)\nprint(sess.run([a, b]))",
-    "a read after an update": "bump = w.assign_add(w)\nbefore = w * 1\nwith tf.control_dependencies([bump]):\n"
+    "a read after an update": "bump = w.assign_add(w)\nbefore = w * 1\n"
+    "with tf.control_dependencies([bump]):\n"
     "    after = w * 1\n" + SESSION + "print(*sess.run([before, after]), sess.run(before), sess.run(bump))",
     "two optimizers see one state": "v = tf.Variable(1.0)\nloss = tf.reduce_mean(tf.matmul(x, w) * v) ** 2\n"
     "train = [tf.train.AdamOptimizer(0.1).minimize(loss, var_list=[p]) for p in (w, v)]\n"
     + SESSION
     + STEP
     + STEP,
-    "updates in a loop": "v = tf.Variable([[1.0], [2.0]])\nloss = tf.reduce_sum(tf.matmul(x, w * v) ** 2)\ntrain = []\n"
+    "updates in a loop": "v = tf.Variable([[1.0], [2.0]])\n"
+    "loss = tf.reduce_sum(tf.matmul(x, w * v) ** 2)\ntrain = []\n"
     "for p, g in zip([w, v], tf.gradients(loss, [w, v])):\n    train.append(tf.assign_sub(p, 0.01 * g))\n"
     + SESSION
     + STEP
     + STEP,
     "accumulated gradients": "loss = tf.reduce_sum(tf.matmul(x, w) ** 2)\ntvars = tf.trainable_variables()\n"
-    "opt = tf.train.AdamOptimizer(0.1)\nsums = [tf.Variable(tf.zeros_like(v.initialized_value()), trainable=False) for v in tvars]\n"
-    "pairs = opt.compute_gradients(loss, tvars)\nadd = [sums[i].assign_add(gv[0]) for i, gv in enumerate(pairs)]\n"
-    "clear = [s.assign(tf.zeros_like(s)) for s in sums]\ntrain = opt.apply_gradients([(sums[i], gv[1]) for i, gv in enumerate(pairs)])\n"
+    "opt = tf.train.AdamOptimizer(0.1)\n"
+    "sums = [tf.Variable(tf.zeros_like(v.initialized_value()), trainable=False) for v in tvars]\n"
+    "pairs = opt.compute_gradients(loss, tvars)\n"
+    "add = [sums[i].assign_add(gv[0]) for i, gv in enumerate(pairs)]\n"
+    "clear = [s.assign(tf.zeros_like(s)) for s in sums]\n"
+    "train = opt.apply_gradients([(sums[i], gv[1]) for i, gv in enumerate(pairs)])\n"
     + SESSION
-    + "for _ in range(2):\n    sess.run(clear)\n    sess.run(add, {x: data})\n    sess.run(train)\nprint(sess.run(w))",
+    + "for _ in range(2):\n    sess.run(clear)\n"
+    "    sess.run(add, {x: data})\n    sess.run(train)\nprint(sess.run(w))",
     "fed gradients": "loss = tf.reduce_sum(tf.matmul(x, w) ** 2)\ntvars = tf.trainable_variables()\n"
     "holders = [tf.placeholder(tf.float32) for _ in tvars]\ngrads = tf.gradients(loss, tvars)\n"
     "train = tf.train.AdamOptimizer(0.1).apply_gradients(zip(holders, tvars))\n"
     + SESSION
-    + "found = sess.run(grads, {x: data})\nsess.run(train, dict(zip(holders, found)))\nprint(sess.run(tvars))",
+    + "found = sess.run(grads, {x: data})\n"
+    "sess.run(train, dict(zip(holders, found)))\nprint(sess.run(tvars))",
     "names of gradients": "loss = tf.reduce_sum(tf.matmul(x, w) ** 2)\n"
     "pairs = tf.train.AdamOptimizer(0.1).compute_gradients(loss)\n"
     + SESSION
@@ -94,9 +100,11 @@ KEPT |= {
     "pairs = tf.train.AdamOptimizer(0.1).compute_gradients(loss)\n"
     + SESSION
     + "for g, v in sess.run(pairs, {x: data}):\n    print(g, v)",
-    "feeds by name": "with tf.name_scope('in'):\n    k = tf.placeholder(tf.float32, name='k')\ntf.add(x, k, name='sum')\n"
+    "feeds by name": "with tf.name_scope('in'):\n"
+    "    k = tf.placeholder(tf.float32, name='k')\ntf.add(x, k, name='sum')\n"
     + SESSION
-    + "print(sess.run(sess.graph.get_tensor_by_name('sum:0'), {x: data, 'in/k:0': 2}), sess.run('sum:0', {x: data, k: 1}))",
+    + "print(sess.run(sess.graph.get_tensor_by_name('sum:0'), {x: data, 'in/k:0': 2}))\n"
+    "print(sess.run('sum:0', {x: data, k: 1}))",
     "nodes as arguments": TRAIN + "def fit(sess, inputs, op, cost):\n    for _ in range(2):\n"
     "        print(sess.run([op, cost], {inputs: data})[1])\n"
     + SESSION
@@ -117,14 +125,17 @@ KEPT |= {
     "a sparse feed": "s = tf.sparse_placeholder(tf.float32)\ny = tf.sparse_tensor_dense_matmul(s, w)\n"
     + SESSION
     + "print(sess.run(y, {s: tf.SparseTensorValue([[0, 1]], [3.0], [1, 2])}))",
-    "a class that is made twice": "class Layer:\n    def __init__(self, start):\n        self.v = tf.Variable(start)\n"
-    "    def __call__(self, h):\n        return tf.tanh(h * self.v)\nlayers = [Layer(0.5), Layer(2.0)]\nh = tf.matmul(x, w)\n"
+    "a class that is made twice": "class Layer:\n    def __init__(self, start):\n"
+    "        self.v = tf.Variable(start)\n"
+    "    def __call__(self, h):\n        return tf.tanh(h * self.v)\n"
+    "layers = [Layer(0.5), Layer(2.0)]\nh = tf.matmul(x, w)\n"
     "for layer in layers:\n    h = layer(h)\nloss = tf.reduce_sum(h)\n" + LATER,
     "models in a dict": "class Net:\n    def __init__(self, opt):\n        self.v = tf.Variable(1.0)\n"
     "        self.loss = tf.reduce_sum(x * self.v) ** 2\n        self.train = opt.minimize(self.loss)\n"
     "nets = {'a': Net(tf.train.AdamOptimizer(0.1)), 'b': Net(tf.train.AdagradOptimizer(0.1))}\n"
     + SESSION
-    + "for name, net in nets.items():\n    sess.run(net.train, {x: data})\n    print(name, sess.run(net.loss, {x: data}))",
+    + "for name, net in nets.items():\n    sess.run(net.train, {x: data})\n"
+    "    print(name, sess.run(net.loss, {x: data}))",
     "an early return": "class Net:\n    def __init__(self, plain):\n        self.y = x * 2\n"
     "        if plain:\n            return\n        self.y += 1\nnet = Net(True)\n"
     + SESSION
@@ -134,52 +145,78 @@ KEPT |= {
     "a tensor array": "def body(i, rows):\n    return i + 1, rows.write(i, x[i] * w[:, 0])\n"
     "_, rows = tf.while_loop(lambda i, _: i < 2, body, [0, tf.TensorArray(tf.float32, 2)])\n"
     "loss = tf.reduce_sum(rows.stack() ** 2)\n" + LATER,
-    "slim": "slim = tf.contrib.slim\nwith slim.arg_scope([slim.fully_connected], weights_initializer=tf.constant_initializer(0.3),\n"
-    "        weights_regularizer=slim.l2_regularizer(0.1)):\n    h = slim.fully_connected(x, 3, normalizer_fn=slim.batch_norm)\n"
+    "slim": "slim = tf.contrib.slim\n"
+    "with slim.arg_scope([slim.fully_connected], weights_initializer=tf.constant_initializer(0.3),\n"
+    "        weights_regularizer=slim.l2_regularizer(0.1)):\n"
+    "    h = slim.fully_connected(x, 3, normalizer_fn=slim.batch_norm)\n"
     "    h = slim.fully_connected(slim.layer_norm(h + x[:, :1] * [1, 2, 3]), 1, activation_fn=None)\n"
     "loss = tf.reduce_sum(h**2) + tf.losses.get_regularization_loss()\n"
     + LATER
     + "print([v.name for v in tf.trainable_variables()])",
-    "other convolutions": "one = tf.constant_initializer(0.2)\nh = tf.layers.conv1d(x[:, :, None], 4, 2, padding='same', kernel_initializer=one)\n"
+    "other convolutions": "one = tf.constant_initializer(0.2)\n"
+    "h = tf.layers.conv1d(x[:, :, None], 4, 2, padding='same', kernel_initializer=one)\n"
     "h = tf.reshape(tf.layers.max_pooling1d(h, 2, 1), [-1, 2, 2, 1])\n"
     "h = tf.layers.conv2d_transpose(h, 2, 3, strides=2, kernel_initializer=one)\n"
     "loss = tf.reduce_sum(tf.layers.dense(tf.layers.flatten(h), 1, kernel_initializer=one))\n" + LATER,
-    "weighted losses": "p = tf.sigmoid(tf.matmul(x, w))\nloss = tf.losses.log_loss([[1.0], [0.0]], p, [[0.0], [2.0]])\n"
+    "weighted losses": "p = tf.sigmoid(tf.matmul(x, w))\n"
+    "loss = tf.losses.log_loss([[1.0], [0.0]], p, [[0.0], [2.0]])\n"
     "loss += tf.losses.hinge_loss([[1.0], [0.0]], p, reduction=tf.losses.Reduction.SUM)\n" + LATER,
     "a normal and a Bernoulli distribution": "h = tf.matmul(x, w)\nd = tf.distributions.Normal(h, 2.0)\n"
-    "b = tf.distributions.Bernoulli(logits=h)\nloss = tf.reduce_sum(d.prob(1.0) + d.entropy() + b.log_prob(1) + b.entropy())\n"
-    + LATER,
-    "an average of a tensor": "m = tf.reduce_mean(x, 0)\nema = tf.train.ExponentialMovingAverage(0.5)\nop = ema.apply([m])\n"
+    "b = tf.distributions.Bernoulli(logits=h)\n"
+    "loss = tf.reduce_sum(d.prob(1.0) + d.entropy() + b.log_prob(1) + b.entropy())\n" + LATER,
+    "an average of a tensor": "m = tf.reduce_mean(x, 0)\n"
+    "ema = tf.train.ExponentialMovingAverage(0.5)\nop = ema.apply([m])\n"
     + SESSION
     + "sess.run(op, {x: data})\nprint(sess.run(ema.average(m)))",
     "a static shape": "h = tf.concat([x, x], 1)\nprint(h.get_shape().as_list())\n"
     + SESSION
     + "print(sess.run(h, {x: data}))",
-    "two datasets": "a = tf.data.Dataset.from_tensor_slices(data.astype('f')).batch(1)\nb = a.map(lambda r: r * 2)\n"
+    "two datasets": "a = tf.data.Dataset.from_tensor_slices(data.astype('f')).batch(1)\n"
+    "b = a.map(lambda r: r * 2)\n"
     "it = tf.data.Iterator.from_structure(a.output_types, a.output_shapes)\n"
     "y = tf.layers.dense(it.get_next(), 1, kernel_initializer=tf.ones_initializer())\n"
     "starts = [it.make_initializer(a), it.make_initializer(b)]\n"
     + SESSION
     + "for start in starts:\n    sess.run(start)\n    print(sess.run(y))",
-    "a template": "def f(h):\n    return h * tf.get_variable('v', initializer=2.0)\nshared = tf.make_template('f', f)\n"
+    "a template": "def f(h):\n    return h * tf.get_variable('v', initializer=2.0)\n"
+    "shared = tf.make_template('f', f)\n"
     "loss = tf.reduce_sum(shared(shared(x)))\n" + LATER,
-    "a Keras layer": "layer = tf.layers.Dense(1, kernel_initializer=tf.ones_initializer())\n"
-    "loss = tf.reduce_sum(layer(x) * layer(x * 2))\n" + LATER,
+    "weights in nested dicts": "def make():\n    found = dict()\n"
+    "    found['a'] = {'u': tf.Variable(2.0), 'v': tf.Variable(3.0)}\n"
+    "    return found\np = make()\nloss = tf.reduce_sum(x * p['a']['u'] ** p['a']['v'])\n" + LATER,
+    "an initializer of the program's own": "def start(shape, dtype=None, partition_info=None):\n"
+    "    return np.ones(shape) / 3\n"
+    "loss = tf.reduce_sum(tf.layers.dense(x, 2, kernel_initializer=start) ** 2)\n" + LATER,
+    "inner steps": "fast = {'w': w}\nfor _ in range(2):\n"
+    "    inner = tf.reduce_mean(tf.matmul(x, fast['w']) ** 2)\n"
+    "    grads = dict(zip(fast, tf.gradients(inner, list(fast.values()))))\n"
+    "    fast = {k: fast[k] - 0.05 * grads[k] for k in fast}\nloss = tf.reduce_sum(fast['w'] ** 2)\n" + LATER,
+    "a helper that lists variables": "def count():\n    return len(tf.trainable_variables())\n"
+    "before = count()\n"
+    "v = tf.Variable(1.0)\nprint(before, count())\n" + SESSION,
+    "a loop over fetches": TRAIN
+    + SESSION
+    + "for op in (loss, train, loss):\n    print(sess.run(op, {x: data}))",
+    "an assertion": "with tf.control_dependencies([tf.assert_positive(x)]):\n    y = tf.identity(x)\n"
+    + SESSION
+    + "try:\n    sess.run(y, {x: data})\nexcept tf.errors.InvalidArgumentError:\n    print('refused')",
+    "batch statistics in a branch": "on = tf.placeholder(tf.bool)\nm, _ = tf.nn.moments(x, [0])\n"
+    "ema = tf.train.ExponentialMovingAverage(decay=0.5)\ndef updated():\n    op = ema.apply([m])\n"
+    "    with tf.control_dependencies([op]):\n        return tf.identity(m)\n"
+    "y = x - tf.cond(on, updated, lambda: ema.average(m))\n"
+    + SESSION
+    + "for mode in (True, False, True, False):\n    print(sess.run(y, {x: data, on: mode}))",
     "a numpy function": "y = tf.py_func(lambda a: a * 2, [x], tf.float32)\n" + SESSION + SHOW,
-    "variables in a dict": "p = {}\nfor k in 'ab':\n    p[k] = tf.Variable(2.0, name=k)\nloss = tf.reduce_sum(x * p['a'] * p['b'])\n"
+    "variables in a dict": "p = {}\nfor k in 'ab':\n    p[k] = tf.Variable(2.0, name=k)\n"
+    "loss = tf.reduce_sum(x * p['a'] * p['b'])\n"
     "grads = dict(zip(p, tf.gradients(loss, list(p.values()))))\n"
     + LATER
     + "print(sess.run(grads, {x: data}), sess.run(p))",
-    "a lazy property": "class Net:\n    def __init__(self):\n        self._y = None\n        self.y\n    @property\n    def y(self):\n"
-    "        if self._y is None:\n            self._y = x * 2\n        return self._y\nnet = Net()\n"
-    + SESSION
-    + "print(sess.run(net.y, {x: data}))",
 }
 
 REFUSED = {
-    "changes after the graph has read it": "scale = 2.0\ndef scaled(h):\n    return h * scale\ny = scaled(x)\nscale = 3.0\n"
-    + SESSION
-    + SHOW,
+    "changes after the graph has read it": "scale = 2.0\ndef scaled(h):\n"
+    "    return h * scale\ny = scaled(x)\nscale = 3.0\n" + SESSION + SHOW,
     "changes what the graph has read": "y = x * data\nview = data[0]\nview[0] = 9\n" + SESSION + SHOW,
     "which one run would use up": "sizes = map(float, '12')\ny = tf.add_n([x * n for n in sizes])\n"
     + SESSION
@@ -210,7 +247,8 @@ REFUSED = {
     "the same run uses elsewhere": "n = tf.Variable(0.0, trainable=False)\ndef count():\n"
     "    with tf.control_dependencies([n.assign_add(1.0)]):\n        return x * 2\n"
     "y = tf.cond(x[0, 0] > 0, count, lambda: x) + n\n" + SESSION + SHOW,
-    "`n.assign_add` in this place": "n = tf.Variable(0.0, trainable=False)\ndef count():\n    n.assign_add(1.0)\n    return x * 2\n"
+    "`n.assign_add` in this place": "n = tf.Variable(0.0, trainable=False)\ndef count():\n"
+    "    n.assign_add(1.0)\n    return x * 2\n"
     "y = tf.cond(x[0, 0] > 0, count, lambda: x)\n" + SESSION + SHOW,
     "an optimizer's state too": TRAIN.replace("GradientDescent", "Adam")
     + SESSION

@@ -4,8 +4,9 @@ import pytest
 
 import porter
 from porter.lift import programs
+from porter.support.plain.graph.state import reset_state
 from tests import live
-from tests.lift.cases import KEPT, REFUSED, REGRESSION, SESSION, START
+from tests.lift.cases import KEPT, REFUSED, REGRESSION, SESSION, START, STEP, TRAIN
 
 
 def test_a_train_op_becomes_the_usual_step():
@@ -68,3 +69,42 @@ def test_a_class_in_another_file(tmp_path):
     )
     main, net = porter.convert(project, "torch", write=False).files
     assert "print(net.evaluate_y(x=2))" in main.code and "y = x * self.scale" in net.code
+
+
+HOLDER = """\
+class Net:
+    def __init__(self):
+        self.v = {made}
+        self.y = x * {read}
+
+    def {method}(self, sess):
+        return sess.run(self.y, {{x: data}})
+
+net = Net()
+"""
+
+
+@pytest.mark.parametrize(
+    ("made", "read", "method", "keys"),
+    [
+        ("tf.Variable(2.0)", "self.v", "predict", 1),
+        ("[tf.Variable(2.0), tf.Variable(3.0)]", "self.v[1]", "predict", 2),
+        ("tf.Variable(2.0)", "self.v", "eval", None),
+    ],
+)
+def test_a_class_with_variables_is_a_module_unless_a_name_clashes(made, read, method, keys, target):
+    code = START + HOLDER.format(made=made, read=read, method=method) + SESSION + f"net.{method}(sess)\n"
+    net = live.execute_port(porter.convert_source(code, target), target)["net"]
+    assert (len(net.state_dict()) if hasattr(net, "state_dict") else None) == keys
+
+
+def test_lifted_and_deferred_ports_read_each_other_s_checkpoints(tmp_path):
+    start = START + TRAIN.replace("GradientDescent", "Adam") + "saver = tf.train.Saver()\n" + SESSION
+    saving = start + STEP + f"saver.save(sess, {str(tmp_path / 'model')!r})\n" + STEP + STEP
+    restoring = start + f"saver.restore(sess, {str(tmp_path / 'model')!r})\n" + STEP + STEP
+    assert porter.convert_source(saving, "torch").lifted and porter.convert_source(restoring, "torch").lifted
+    for lift in (True, False):
+        expected = live.port_output(saving, "torch", lift=lift).partition("\n")[2]
+        reset_state()
+        live.assert_same_output(live.port_output(restoring, "torch", lift=not lift), expected)
+        reset_state()
