@@ -56,12 +56,22 @@ def is_inlined(facts: Facts, step: Step) -> bool:
         )
     if has_masks(facts):  # a merge layer merges them too
         return False
+    if facts.dialect.keras3 and not all(_may_be_float(facts, tensor) for tensor in step.before):
+        return False  # Keras 3 promotes integers there
     if layer.kind == "Concatenate":
         return given <= {"axis"}
     # Keras gives an input of lower rank new axes after the first, not before it.
     ranks, operands = {tensor.rank for tensor in step.before}, merged(step)
     is_listed = isinstance(operands, (ast.List, ast.Tuple)) and len(operands.elts) == len(step.before) > 1
     return not given and is_listed and len(ranks) == 1 and None not in ranks
+
+
+def _may_be_float(facts: Facts, tensor: Tensor) -> bool:
+    step = tensor.step
+    if step.layer and step.is_input:
+        return declared_dtype(facts, step.layer) == "float32"
+    dtypes = [getattr(kind, "dtype", "") for kind in facts.value(step.node)]
+    return not any("int" in dtype or dtype == "bool" for dtype in map(str, dtypes))
 
 
 def _is_plain_function(facts: Facts, node: ast.expr) -> bool:

@@ -141,6 +141,32 @@ def test_a_layer_norm_passes_a_gradient_on_when_its_own_is_not_taken(version, ta
     assert_same_output(on_side(target, code, version), on_keras(code, version))
 
 
+INTEGERS = """
+a, b = keras.Input((2,), dtype="int32"), keras.Input((2,))
+joined = keras.Model([a, b], layers.Dense(2)(layers.Concatenate()([a, b])))
+stacked = keras.Sequential([keras.Input((2,), dtype="int32"), layers.Dropout(0.1), layers.Dense(2)])
+fill(joined)
+fill(stacked)
+data = rng.rand(2, 2) * 5
+show(joined.predict_on_batch([data, data]), stacked.predict_on_batch(data))
+"""
+HIDDEN_LOGITS = """
+model = keras.Sequential([keras.Input((1,)), layers.Dense(2, activation="softmax"), layers.Dropout(0.1)])
+model.set_weights([np.array([[50.0, -50.0]]), np.zeros(2)])
+model.compile("sgd", "sparse_categorical_crossentropy")
+show(model.test_on_batch(np.ones((1, 1)), np.array([1])))
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "version"),
+    [(INTEGERS, 3), (HIDDEN_LOGITS, 2), (HIDDEN_LOGITS, 3)],
+    ids=["integers", "logits-2", "logits-3"],
+)
+def test_layers_that_only_pass_values_on_treat_them_as_keras_does(code, version, target):
+    assert_same_output(on_side(target, PRELUDE + code, version), on_keras(PRELUDE + code, version))
+
+
 def test_no_lift_keeps_a_functional_model():
     assert "ps.Input(" in porter.convert_source(PRELUDE + BRANCHES, "torch", lift=False).code
 

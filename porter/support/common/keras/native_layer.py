@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...plain.keras.settings import is_keras3, snake_case, unique_name
+from ..dtypes import is_floating
 from ..kinds import Tensors
 from ..native import TARGET, Variable, convert, nn, xp
 from ..variables import is_trainable
@@ -52,6 +53,8 @@ class NativeLayer(Layer):
             inputs = convert(inputs, xp.int64)
         elif self._native_kind in ("Linear", "LayerNorm"):
             inputs = convert(inputs, self.module.weight.dtype)
+        elif self._native_kind == "Dropout" and not (self.module.training or is_floating(inputs.dtype)):
+            return inputs  # Paddle has no kernel for integers
         outputs = self.module(inputs)
         if hasattr(outputs, "_keras_logits") and not (self._native_kind == "Dropout" and is_keras3()):
             outputs = outputs.clone()  # the module gave its input back, and Keras gives a new tensor

@@ -7,6 +7,7 @@ from typing import Any
 
 from ....plain.keras.layers.core import DropoutSpec
 from ....plain.keras.layers.spatial import SpatialDropoutSpec
+from ....plain.keras.settings import is_keras3
 from ....plain.streams import op_seed
 from ...draws import draw_keep_mask, draw_normal
 from ...dropout import dropout
@@ -19,7 +20,9 @@ _SELU_FLOOR = -1.6732632423543772 * 1.0507009873554805
 
 class Dropout(DropoutSpec, BuiltinLayer):
     def forward(self, inputs: Tensor, training: bool | None = None) -> Tensor:
-        return dropout(inputs, self.rate, self._noise_shape(inputs.shape), self.seed) if training else inputs
+        kept = dropout(inputs, self.rate, self._noise_shape(inputs.shape), self.seed) if training else inputs
+        # Keras 2 always gives a new tensor, on which a cross-entropy finds no logits.
+        return kept.clone() if hasattr(kept, "_keras_logits") and not is_keras3() else kept
 
 
 class AlphaDropout(DropoutSpec, BuiltinLayer):
