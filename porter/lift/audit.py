@@ -37,17 +37,17 @@ class Audit:
             values = [find(graph, value) for value in given]
             is_mixed = key in index.mixed and any(
                 index.instances.get(index.key(v)) in map(index.class_of, graph.functions) for v in given
-            )  # type: ignore[arg-type]
+            )
             if not key or not (is_mixed or any(value and value.kind in DISSOLVED for value in values)):
                 continue
             if not is_mixed and (key in graph.dissolved or find(graph, parameter)):
                 graph.dissolved.add(key)
                 found += dropped_parameter(index, parameter)
                 graph.accounted |= {parameter, *given}
-            elif len(calls := index.calls.get(function, ())) > 1:  # type: ignore[call-overload]
+            elif len(calls := index.calls.get(function, ())) > 1:
                 if index.class_of(function):
-                    inlining.inline(index, calls[-1])
-                inlining.duplicate(index, calls[-1])
+                    inlining.inline(index, calls[-1])  # type: ignore[misc]
+                inlining.duplicate(index, calls[-1])  # type: ignore[misc]
             elif calls and not is_mixed:
                 inlining.inline(index, calls[0])
         return found
@@ -71,10 +71,10 @@ class Audit:
             index.facts["shows names"] = True
             if owner is not node.value:
                 graph.edits.append(
-                    lambda n=node, o=owner: index.source_of[n].replace(
+                    lambda n=node, o=owner: index.source_of[n].replace(  # type: ignore[misc]
                         n, f'{index.code(o)}.name.removesuffix(":0")'
                     )
-                )  # type: ignore[misc]
+                )
         for built in {built for _, built in graph.first_runs} if "shows names" in index.facts else ():
             for variable in (v for v in built.variables if not v.is_local):
                 is_shadow = variable.derived and variable.derived[1][0].kind is Kind.AVERAGES
@@ -85,10 +85,10 @@ class Audit:
         for call, variable in graph.labels.items() if "shows names" in index.facts else ():
             if variable.name:
                 graph.edits.append(
-                    lambda c=call, n=variable.name: index.source_of[c].replace(
+                    lambda c=call, n=variable.name: index.source_of[c].replace(  # type: ignore[misc]
                         c, moves.with_keywords(index, c, f'name="{n}"')
                     )
-                )  # type: ignore[misc]
+                )
 
     def _check_instances(self) -> None:
         """An object that holds a graph must stay in sight, or its attributes could be read anywhere."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from functools import partial
+from typing import Any
 
 from porter.lift import moves, names, pairs
 from porter.lift.effects import Effects
@@ -119,12 +120,12 @@ class Bindings:
         ):
             return False
         step.stays = True
-        self.graph.removed.discard(step.node)  # type: ignore[arg-type]
+        self.graph.removed.discard(step.node)
         return all(other.kind in (Kind.NODE, Kind.CONSTANT) for other in step.reads.values())
 
     def _computation(self, statement: ast.stmt, found: Effects) -> None:
         index, graph = self.index, self.graph
-        made = getattr(statement, "value", None)
+        made: Any = getattr(statement, "value", None)
         if not isinstance(statement, (ast.Assign, ast.AugAssign, ast.For, ast.If, ast.Expr, ast.While)):
             raise Refusal(statement, f"{shown(statement)}, which hands a part of the graph on")
         if any(isinstance(node, ast.Return) for node in walk(statement)):
@@ -156,14 +157,14 @@ class Bindings:
             dict(self.forms.target_forms(statement.targets[0], self.forms.form(made)))
             if isinstance(statement, ast.Assign)
             else {}
-        )  # type: ignore[arg-type]
+        )
         facts = {
             node: (
                 forms[node] if node in forms else self._later_form(key, statement),
                 holding(graph, made) if node in getattr(statement, "targets", ()) else None,
             )
             for node, key in targets.items()
-        }  # type: ignore[index]
+        }
         clipped = (
             made.args[0] if isinstance(made, ast.Call) and index.api(made) == "clip_by_global_norm" else None
         )
@@ -204,7 +205,7 @@ class Bindings:
         ]
         return "tensor" if all(form == "tensor" for form in (*given, old.form if old else "tensor")) else None
 
-    def _draws_batch(self, call: ast.AST) -> bool:
+    def _draws_batch(self, call: Any) -> bool:
         iterator = names.method_name(call) == "get_next" and find(self.graph, names.receiver(call))
         return bool(iterator and iterator.kind is Kind.ITERATOR)
 

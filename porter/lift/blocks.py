@@ -78,7 +78,7 @@ class Blocks:
             template = (graph.built, moves.constant(given["template"])) if "template" in given else None
             label = self._templates.get(template, label)
             scope = stack.enter_context(
-                scopes.variable_scope(label, known(graph, given.get("default_name")), defaults)
+                scopes.variable_scope(label, known(graph, given.get("default_name")), defaults)  # type: ignore[arg-type]
             )
             return self._templates.setdefault(template, scope) if template else scope
         if name == "control_dependencies":
@@ -139,6 +139,8 @@ class Blocks:
         """Write out what code asks of a scope, and note the tensors that it asks for by name."""
         index, graph = self.index, self.graph
         for node in walk(root):
+            if not isinstance(node, (ast.Name, ast.Attribute, ast.Call)) or index.imported(node):
+                continue
             text: Any = None
             if isinstance(node, ast.Attribute) and (scope := self.scope_of(node.value)):
                 if node.attr in ("trainable_variables", "global_variables") and scope.name:
@@ -151,7 +153,7 @@ class Blocks:
             elif names.method_name(node) == "get_tensor_by_name" and self.lifetimes.sessions.is_plumbing(
                 names.receiver(node)
             ):
-                graph.resolved[node] = self.named(node, known_text(graph, node.args[0]))  # type: ignore[attr-defined]
+                graph.resolved[node] = self.named(node, known_text(graph, node.args[0]))  # type: ignore[union-attr]
             elif (
                 isinstance(node, ast.Attribute) and node.attr == "name" and (value := find(graph, node.value))
             ):

@@ -114,12 +114,12 @@ class Builder(Bindings):
             Making(self).store(statement, item)
             return True
         if whole is None and key in self.seeds and not grows_later(graph, key) and self._is_graph(node):
-            seed = self.seeds[key]  # type: ignore[index]
+            seed = self.seeds[key]
             moves.split(index, seed)
             whole = Value(
                 Kind.GROUP, key, seed, None, items={}, container="list" if label is None else "dict"
-            )  # type: ignore[arg-type]
-            graph.values[key] = whole  # type: ignore[index]
+            )
+            graph.values[key] = whole
             graph.drop(seed)
         if whole is None or whole.kind is not Kind.GROUP:
             return False
@@ -246,8 +246,8 @@ class Builder(Bindings):
             if (
                 not holding(graph, whole)
                 or value.kind not in (Kind.VARIABLE, Kind.AVERAGES)
-                or misuse(graph, whole, set(), False)
-            ):  # type: ignore[arg-type]
+                or misuse(graph, whole, set(), False)  # type: ignore[arg-type]
+            ):
                 return False
         return True
 
@@ -260,9 +260,9 @@ class Builder(Bindings):
         if name == "group" or isinstance(node, (ast.List, ast.Tuple)):
             return [
                 part
-                for item in getattr(node, "elts", None) or node.args
+                for item in getattr(node, "elts", None) or node.args  # type: ignore[attr-defined]
                 for part in self.initialized_by(item)
-            ]  # type: ignore[attr-defined]
+            ]
         if name == "variables_initializer":
             listed = names.arguments(node, "var_list")["var_list"]  # type: ignore[arg-type]
             if self.forms.held_variables(listed) == "list" and (

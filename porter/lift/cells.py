@@ -25,7 +25,7 @@ _OWN_KEYWORDS = ("kind", "reuse", "name", "scope")
 
 
 def maker_of(graph: Graph, value: Value | None) -> ast.Call | None:
-    made = value and getattr(value.node, "value", value.node)
+    made = getattr(value.node, "value", value.node) if value else None
     return made if graph.index.api(made) in names.CELLS | names.CELL_WRAPPERS else None  # type: ignore[return-value]
 
 
@@ -35,7 +35,7 @@ def _inner(graph: Graph, cell: Value) -> list[Value]:
     assert call and cell.step
     reads, given, times = cell.step.reads, call.args[0], 1
     if isinstance(given, ast.BinOp) and isinstance(given.op, ast.Mult):
-        given, times = given.left, known_int(graph, given.right) or 0
+        given, times = given.left, known_int(graph, given.right) or 0  # type: ignore[attr-defined]
     parts = [reads.get(part) for part in getattr(given, "elts", [given])]
     found = [leaf for part in parts if part for leaf in part.leaves()] * times
     if None in parts or not found or not all(maker_of(graph, part) for part in found):

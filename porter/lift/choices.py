@@ -45,8 +45,9 @@ def choose_optimizer(builder: Builder, choice: ast.If) -> bool:
     if len({rate and tuple(rate.reads.values()) for rate in rates}) > 1:
         raise Refusal(choice, "a choice of optimizers whose learning rates are different nodes")
     builder.bind(
-        made[0].targets[0], Value(Kind.OPTIMIZER, index.key(made[0].targets[0]), choice, rate=rates[0])
-    )  # type: ignore[arg-type]
+        made[0].targets[0],
+        Value(Kind.OPTIMIZER, index.key(made[0].targets[0]), choice, rate=rates[0]),  # type: ignore[arg-type]
+    )
     graph.accounted.add(choice)
     return True
 

@@ -250,7 +250,7 @@ class Planner:
             for part, item in zip(target.elts, tree)
             if getattr(item, "kind", None) is not Kind.UPDATE
             or not isinstance(part, ast.Name)
-            or index.loads(index.key(part))  # type: ignore[arg-type]
+            or index.loads(index.key(part))
         ]
         if not kept:
             return tree

@@ -106,7 +106,7 @@ class Feeds:
             case ast.Call() if (function := index.callee(node)) and index.is_only_called(function):
                 self._seen.add(node)
                 return [way for result in returned(index, function) for way in inner(result)]
-            case _ if (key := index.key(node)) and (found := self._origins(node, key, feed, depth)):
+            case _ if (name := index.key(node)) and (found := self._origins(node, name, feed, depth)):
                 return [way for item in found for way in inner(item)]
         raise Refusal(node, f"the feed {shown(node)}, whose keys are not known")
 
@@ -151,8 +151,10 @@ class Feeds:
             ):
                 self._seen.add(use)
                 feed.extras += [
-                    k for way in self._dicts(index.parents[parent].args[0], feed, depth + 1) for k in way
-                ]  # type: ignore[attr-defined]
+                    k
+                    for way in self._dicts(index.parents[parent].args[0], feed, depth + 1)  # type: ignore[attr-defined]
+                    for k in way
+                ]
             elif isinstance(parent, ast.Compare) and names.is_none(parent.comparators[0]):
                 self._seen.add(use)
         if added:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from porter.lift import moves, names
 from porter.lift.effects import has_effect
@@ -38,22 +39,26 @@ def finished(
     else:
         index = read(sources)
     _make_modules(index)
+    _drop_leftovers(
+        index, {ast.dump(n) for s in originals for n in s.nodes if isinstance(n, ast.FunctionDef)}
+    )
     return [source.edited() for source in sources]
 
 
-def _text(index: Index, node: ast.AST) -> str:
-    return re.sub(r"(Copy|_copy)\d+\b", "", ast.unparse(node))
+def _is_alike(first: ast.AST, second: ast.AST, copy: Definition) -> bool:
+    return ast.unparse(first) == re.sub(rf"\b{copy.name}\b", original_name(copy.name), ast.unparse(second))
 
 
 def _join_copies(index: Index) -> bool:
     """A copy that came out like its original goes. One that differs gets a name from its use."""
     for copy in (d for d in index.definitions.values() if COPY.fullmatch(d.name)):
         first = index.definitions.get((index.scope(copy), original_name(copy.name)))
-        is_same = first is not None and _text(index, first) == _text(index, copy)
+        is_same = first is not None and _is_alike(first, copy, copy)
         if isinstance(copy, ast.ClassDef) and isinstance(first, ast.ClassDef):
             methods = {item.name: item for item in first.body if isinstance(item, ast.FunctionDef)}
             others = [item for item in copy.body if isinstance(item, ast.FunctionDef)]
-            is_same = all(_text(index, methods.get(item.name, item)) == _text(index, item) for item in others)
+            is_same = all(_is_alike(methods[i.name], i, copy) for i in others if i.name in methods)
+            is_same &= list(map(ast.unparse, first.bases)) == list(map(ast.unparse, copy.bases))
             for item in (item for item in others if is_same and item.name not in methods):
                 index.source_of[first].insert(
                     first.body[-1], ["", *index.source_of[item].statement(item)], after=True
@@ -97,7 +102,7 @@ def _name_for(index: Index, copy: Definition) -> str:
     )
 
 
-def _drop_idle(index: Index, own: set[str], used: set[tuple[object, str]]) -> bool:
+def _drop_idle(index: Index, own: set[str], used: set[tuple[Path, str]]) -> bool:
     """Names that only the graph read, and those of lifting's making that are idle or only second names."""
     gone: set[ast.stmt] = set()
     for statement in index.all(ast.Assign):
@@ -139,15 +144,11 @@ def _drop_idle(index: Index, own: set[str], used: set[tuple[object, str]]) -> bo
                 index.source_of[use].replace(use, source.code(value))
             source.rewrite(statement, [], keep_comments=True)
             gone.add(statement)
-    for statement in (s for s in index.all(ast.ImportFrom) if s.module == "functools" and not gone):
-        for alias in statement.names:
+    for line in (s for s in index.all(ast.ImportFrom) if s.module == "functools" and not gone):
+        for alias in line.names:
             name = alias.asname or alias.name
-            if (index.source_of[alias].path, name) in used and not index.loads(
-                (index.scope(statement), name)
-            ):
-                moves.remove(index, statement) if len(statement.names) == 1 else index.source_of[
-                    alias
-                ].drop_item(alias)
+            if (index.source_of[alias].path, name) in used and not index.loads((index.scope(line), name)):
+                moves.remove(index, line) if len(line.names) == 1 else index.source_of[alias].drop_item(alias)
     return bool(gone)
 
 
@@ -168,9 +169,9 @@ def _is_fixed(index: Index, value: ast.expr, uses: list[ast.AST], gone: set[ast.
     is_free = not any(
         index.statement(use) in gone
         or isinstance(index.statement(use), ast.Assign)
-        and index.statement(use).value is use
+        and index.statement(use).value is use  # type: ignore[attr-defined]
         for use in uses
-    )  # type: ignore[attr-defined]
+    )
     return is_free and not is_looped and all(index.lookup(index.scope(use), value.id) == key for use in uses)
 
 
@@ -210,16 +211,16 @@ def _share_lists(index: Index) -> bool:
             continue
         parent, text = (
             index.parents[node],
-            repr([(id(k[0]), k[1], index.identifier(n)) for k, n in zip(keys, node.elts)]),
-        )  # type: ignore[index]
+            repr([(id(k[0]), k[1], index.identifier(n)) for k, n in zip(keys, node.elts)]),  # type: ignore[index]
+        )
         if first := seen.get(text):
             is_after = index.function(first) is index.function(node) and any(
                 a in index.block(first) for a in (index.statement(node), *index.ancestors(node))
             )
             name = index.spell(index.key(first.targets[0]), index.scope(node))  # type: ignore[arg-type]
             is_kept = isinstance(parent, ast.Assign) and any(
-                changes_in_place(index, index.key(parent.targets[0]) or keys[0])
-            )  # type: ignore[arg-type]
+                changes_in_place(index, index.key(parent.targets[0]) or keys[0])  # type: ignore[arg-type]
+            )
             if is_after and name and not is_kept:
                 index.source_of[node].replace(node, name)
         elif (
@@ -230,6 +231,31 @@ def _share_lists(index: Index) -> bool:
         ):
             seen[text] = parent
     return False
+
+
+def _drop_leftovers(index: Index, untouched: set[str]) -> None:
+    """A `pass` among other statements, and the names of unpacked values that nothing reads any more."""
+    for statement in index.all(ast.Pass):
+        block = index.block(statement)
+        is_needless = any(not isinstance(other, ast.Pass) for other in block) or statement is not block[0]
+        if (
+            is_needless
+            and ast.dump(index.function(statement)) not in untouched
+            and ast.unparse(statement) == index.source_of[statement].lines[statement.lineno - 1].strip()
+        ):
+            index.source_of[statement].rewrite(statement, [])
+    for node in (
+        n for n in index.all(ast.Name) if isinstance(index.parents[n], ast.Tuple) and not is_load(n)
+    ):
+        key, source = index.key(node), index.source_of[node]
+        is_local = key and isinstance(key[0], ast.FunctionDef) and not index.loads((key[0], "_"))
+        if (
+            is_local
+            and not index.loads(key)
+            and isinstance(index.statement(node), ast.Assign)
+            and ast.dump(index.function(node)) not in untouched
+        ):
+            source.replace(node, "_")
 
 
 def _make_modules(index: Index) -> None:

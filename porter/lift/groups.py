@@ -15,7 +15,7 @@ from porter.lift.origins import changes_in_place, record_fields
 from porter.lift.text import walk
 
 
-def entries_of(graph: Graph, node: ast.AST) -> tuple[str, dict[Any, ast.expr]] | None:
+def entries_of(graph: Graph, node: ast.AST | None) -> tuple[str, dict[Any, ast.expr]] | None:
     """The kind of a container that is written out, and its items."""
     index = graph.index
     if any(
@@ -103,8 +103,8 @@ class Groups:
             if (
                 len(sides) == 2
                 and all(side and side.items is not None for side in sides)
-                and any(side.kind is Kind.GROUP for side in sides)
-            ):  # type: ignore[union-attr]
+                and any(side.kind is Kind.GROUP for side in sides)  # type: ignore[union-attr]
+            ):
                 items = [item for side in sides for item in side.items.values()]  # type: ignore[union-attr]
                 return Value(Kind.GROUP, key or (node, "items"), node, None, items=dict(enumerate(items)))
             return None

@@ -199,8 +199,8 @@ def misuse(graph: Graph, node: ast.AST, seen: set[Key], follows: bool = True) ->
             if not index.is_only_called(function):
                 return parent
             calls = index.calls[function] if follows else ()
-            found = (misuse(graph, c, seen, follows) if holding(graph, c) else c for c in calls)
-            return next(filter(None, found), None)
+            results = (misuse(graph, c, seen, follows) if holding(graph, c) else c for c in calls)
+            return next(filter(None, results), None)
         case ast.Subscript(holder) if holder is node and held != "tensor" and is_load(parent):
             is_plain = (
                 not holding(graph, parent)
@@ -219,9 +219,9 @@ def misuse(graph: Graph, node: ast.AST, seen: set[Key], follows: bool = True) ->
         case ast.keyword() | ast.Call():
             call = parent if isinstance(parent, ast.Call) else index.parents[parent]
             assert isinstance(call, ast.Call)
-            if function := index.callee(call):
-                given = [name for name, value in (index.bind(call, function) or {}).items() if value is node]
-                stores = [store for name in given for store in index.stores((function, name))[:1]]
+            if callee := index.callee(call):
+                given = [name for name, value in (index.bind(call, callee) or {}).items() if value is node]
+                stores = [store for name in given for store in index.stores((callee, name))[:1]]
                 if not (stores and holding(graph, stores[0])):
                     return call
                 was, follows = follows, True

@@ -83,17 +83,17 @@ class Index:
         self._imports: dict[Key, str | Key | ast.Module] = {}
         self._stars: dict[ast.AST, list[ast.Module]] = defaultdict(list)
         self._heirs: dict[ast.AST, ast.ClassDef] = {}  # the one class that is made of each line of descent
-        self.definitions: dict[Key, ast.FunctionDef | ast.ClassDef] = {}
-        self.instances: dict[Key, ast.ClassDef] = {}
+        self.definitions: dict[Any, ast.FunctionDef | ast.ClassDef] = {}
+        self.instances: dict[Any, ast.ClassDef] = {}
         self.mixed: set[Key] = set()  # names that hold instances of several classes
         self.flows: list[tuple[ast.expr, Key]] = []  # each value that is assigned or passed, and where to
-        self.calls: dict[ast.FunctionDef, list[ast.Call]] = {}
+        self.calls: dict[ast.AST, list[ast.Call]] = {}
         self.facts: dict[object, Any] = {}  # what other modules have worked out from this reading
         for node in (node for kind in _DECLARING for node in self.all(kind)):
             self._declare(node)
         self._settle_inheritance()
         self._follow_values()
-        self.uses: dict[Key, list[ast.AST]] = defaultdict(list)
+        self.uses: dict[Any, list[ast.AST]] = defaultdict(list)
         for node in (*self.all(ast.arg), *self.all(ast.Name), *self.all(ast.Attribute)):
             if key := self.key(node):
                 self.uses[key].append(node)
@@ -118,7 +118,7 @@ class Index:
         fields = ast.iter_fields(self.parents[statement])
         return next(found for _, found in fields if isinstance(found, list) and statement in found)
 
-    def is_inside(self, node: ast.AST | None, outer: ast.AST) -> bool:
+    def is_inside(self, node: ast.AST | None, outer: ast.AST | None) -> bool:
         while node is not outer and node is not None:
             node = self.parents.get(node)
         return node is outer
@@ -207,23 +207,23 @@ class Index:
 
     def lineage(self, owner: ast.ClassDef) -> list[ast.ClassDef]:
         """A class, and its bases in the program, as far as each has just one."""
-        base = self.definitions.get(self.key(owner.bases[0])) if len(owner.bases) == 1 else None  # type: ignore[arg-type]
+        base = self.definitions.get(self.key(owner.bases[0])) if len(owner.bases) == 1 else None
         return [owner, *(self.lineage(base) if isinstance(base, ast.ClassDef) and base is not owner else ())]
 
     def makers(self, owner: ast.ClassDef) -> list[ast.Call]:
         """The calls that make a class, or one derived from it."""
-        made = ((call, self.definitions.get(self.key(call.func))) for call in self.all(ast.Call))  # type: ignore[arg-type]
+        made = ((call, self.definitions.get(self.key(call.func))) for call in self.all(ast.Call))
         return [call for call, kind in made if isinstance(kind, ast.ClassDef) and owner in self.lineage(kind)]
 
     def _settle_inheritance(self) -> None:
         """Where only one class of a family is made, all the family's methods are its own."""
-        heirs = {}
+        heirs: dict[ast.AST, ast.ClassDef] = {}
         for owner in self.all(ast.ClassDef):
             if len(line := self.lineage(owner)) > 1:
-                made = {self.definitions[self.key(call.func)] for call in self.makers(line[-1])}  # type: ignore[index]
+                made = {self.definitions[self.key(call.func)] for call in self.makers(line[-1])}
                 heirs |= dict.fromkeys(line[1:], owner) if made == {owner} else {}
         for base, owner in heirs.items():
-            for method in (item for item in base.body if isinstance(item, ast.FunctionDef)):
+            for method in (item for item in base.body if isinstance(item, ast.FunctionDef)):  # type: ignore[attr-defined]
                 self.definitions.setdefault((owner, method.name), method)
         self._heirs = heirs
         self._found.clear()
@@ -296,7 +296,7 @@ class Index:
             methods = (item for owner in line for item in owner.body if isinstance(item, ast.FunctionDef))
             return next((method for method in methods if method.name == call.func.attr), None)
         key = self.key(call.func)
-        found = self.definitions.get(key)  # type: ignore[arg-type]
+        found = self.definitions.get(key)
         if isinstance(found, ast.ClassDef):
             found = self.definitions.get((found, "__init__"))
         elif key in self.instances and key not in self.mixed:
@@ -308,7 +308,7 @@ class Index:
         if isinstance(method.value, ast.Call) and self.identifier(method.value.func) == "super":
             owner = self.parents.get(self.function(method))
             return self.lineage(owner)[1:] if isinstance(owner, ast.ClassDef) else []
-        owner = self.definitions.get(self.key(method.value))  # type: ignore[arg-type]
+        owner = self.definitions.get(self.key(method.value))
         return self.lineage(owner) if isinstance(owner, ast.ClassDef) else []
 
     def has_self(self, function: ast.FunctionDef | ast.Lambda) -> bool:
@@ -318,7 +318,7 @@ class Index:
     def names_self(self, call: ast.Call) -> bool:
         """Whether a call is spelled `Base.method(self, ...)`."""
         owner = self.key(getattr(call.func, "value", None))
-        return isinstance(call.func, ast.Attribute) and isinstance(self.definitions.get(owner), ast.ClassDef)  # type: ignore[arg-type]
+        return isinstance(call.func, ast.Attribute) and isinstance(self.definitions.get(owner), ast.ClassDef)
 
     def bind(self, call: ast.Call, function: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr] | None:
         """The arguments of a call by their parameters' names, unless stars hide them."""
@@ -352,8 +352,8 @@ class Index:
             for node in (node for kind in kinds for node in self.all(kind)):
                 self._add_flows(node)
             for value, key in self.flows if self.all(ast.ClassDef) else ():
-                made = self.definitions.get(self.key(value.func)) if isinstance(value, ast.Call) else None  # type: ignore[arg-type]
-                owner = made or self.instances.get(self.key(value))  # type: ignore[arg-type]
+                made = self.definitions.get(self.key(value.func)) if isinstance(value, ast.Call) else None
+                owner = made or self.instances.get(self.key(value))
                 if isinstance(owner, ast.ClassDef) and (
                     self.instances.setdefault(key, owner) is not owner or self.key(value) in self.mixed
                 ):

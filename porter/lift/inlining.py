@@ -162,7 +162,7 @@ def is_path(node: ast.AST) -> bool:
 def _made_visible(index: Index, name: ast.Name, call: ast.Call) -> dict[ast.AST, str]:
     """The change that lets a helper's global be read where the helper is called."""
     key, there = index.key(name), index.lookup(index.function(call), name.id)
-    twin = next(iter(index.uses.get(there, ())), None)  # type: ignore[arg-type]
+    twin = next(iter(index.uses.get(there, ())), None)
     if there == key or (index.imported(name) and index.imported(twin) == index.imported(name)):
         return {}
     if index.imported(name) in ("tensorflow", "tensorflow.compat.v1"):
@@ -212,7 +212,7 @@ def imports_of(
 
 def duplicate(index: Index, call: ast.Call) -> NoReturn:
     """Give one call a copy of its function, or of its class and the bases of that."""
-    first = index.definitions.get(index.key(call.func))  # type: ignore[arg-type]
+    first = index.definitions.get(index.key(call.func))
     if first is None or first.decorator_list or index.is_inside(call, first):
         raise Refusal(call, f"{shown(call.func)}, which is used for several parts of the graph")
     line = index.lineage(first) if isinstance(first, ast.ClassDef) else [first]
@@ -224,15 +224,15 @@ def duplicate(index: Index, call: ast.Call) -> NoReturn:
         copies[index.scope(definition), definition.name] = next(
             f"{stem}{n}" for n in range(2, 999) if f"{stem}{n}" not in taken
         )
-    for definition, name in zip(line, copies.values()):
+    for definition, name in zip(line, copies.values()):  # type: ignore[assignment]
         source = index.source_of[definition]
         changes = {
             n: copies[key]
             for n in walk(definition)
             if isinstance(n, ast.Name) and (key := index.key(n)) in copies
-        }  # type: ignore[index]
+        }
         gap = [""] * (2 if isinstance(index.parents[definition], ast.Module) else 1)
-        text = source.tag(definition) + source.code(definition, changes | {title(definition): name})  # type: ignore[operator]
+        text = source.tag(definition) + source.code(definition, changes | {title(definition): name})
         source.insert(definition, [*gap, text], after=True)
         for _, alias in imports_of(index, definition):
             index.source_of[alias].replace(alias, f"{index.code(alias)}, {name}")

@@ -198,7 +198,7 @@ class Walker:
     def _add_late(self, statement: ast.stmt) -> None:
         index, found = self.index, self._effects(statement)
         for call in (node for node in walk(statement) if node in self.sessions.calls):
-            self._simplify_fetch(self.sessions.calls[call].fetch)  # type: ignore[index]
+            self._simplify_fetch(self.sessions.calls[call].fetch)
         if (
             self._runs(found)
             or not self._builds(found)
@@ -236,7 +236,7 @@ class Walker:
             if (
                 is_fetch
                 and not any(value.kind in DISSOLVED for value in found.values)
-                and not self.builder.picks_variables(statement)
-            ):  # type: ignore[arg-type]
+                and not self.builder.picks_variables(statement)  # type: ignore[arg-type]
+            ):
                 moves.remove(index, statement)
                 moves.replace(index, uses[0], moves.as_operand(statement.value, index.code(statement.value)))  # type: ignore[attr-defined]

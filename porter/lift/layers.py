@@ -11,6 +11,7 @@ from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.known import known, known_text
 from porter.lift.model import Graph
 from porter.lift.origins import origin
+from porter.lift.sizes import Shape
 
 _WEIGHTS = "kernel_initializer bias_initializer kernel_regularizer bias_regularizer"
 _SLIM = (
@@ -223,7 +224,7 @@ class _Layer:
         return lines, y
 
 
-def lower_layer(graph: Graph, call: ast.Call, rank: int | None) -> NoReturn:
+def lower_layer(graph: Graph, call: ast.Call, shape: Shape) -> NoReturn:
     index, layer, statement = graph.index, _Layer(graph, call), graph.index.statement(call)
     source, tf = index.source_of[call], layer.tf
     require_single_precision(graph, call)
@@ -234,22 +235,24 @@ def lower_layer(graph: Graph, call: ast.Call, rank: int | None) -> NoReturn:
             is_constant = index.api(value) == "constant_initializer" and getattr(value, "args", None)
             moves.hoist(
                 index,
-                value.args[0] if is_constant else value,
+                value.args[0] if is_constant else value,  # type: ignore[attr-defined]
                 name.replace("initializer", "values" if is_constant else "init"),
-            )  # type: ignore[attr-defined]
+            )
         if name == "training" and not moves.is_simple(value) and moves.constant(value) is ...:
             moves.hoist(index, value, name)
     if not isinstance(statement, ast.Assign) or statement.value is not call:
-        moves.hoist(index, call, layer.kind.lower())
+        moves.hoist(index, call, "bn" if "batch_norm" in layer.api else layer.kind.lower())
     label = known_text(graph, layer.given.get("name"))
     layer.stem = names.identifier_for(label) if label else moves.target_name(index, statement) or layer.kind
+    if "batch_norm" in layer.api and not label and "bn" not in layer.stem:
+        layer.stem = index.fresh(f"{layer.stem}_bn", index.function(call))
     lines: list[str] = []
     if layer.api.endswith("layer_norm"):
         weights, axis = layer.scale_and_offset(("beta", "gamma"), True), layer.code("begin_norm_axis")
         listed = filter(None, [layer.code("inputs"), weights["gamma"], weights["beta"], axis])
         result = f"{tf}.lifted.normalize_layer({', '.join(listed)})"
     elif "batch_norm" in layer.api:
-        lines, result = layer.batch_norm(rank)
+        lines, result = layer.batch_norm(shape.rank)
     else:
         result = layer.product()
     if "normalizer_fn" in layer.given:
@@ -263,6 +266,8 @@ def lower_layer(graph: Graph, call: ast.Call, rank: int | None) -> NoReturn:
         if node and (known(graph, node) is ... or isinstance(known(graph, node), str)):
             raise Refusal(node, f"the activation {shown(node)}, which is not known to be a function")
         result = f"{moves.as_operand(node, activation) if node else activation}({result})"
+    if width := (size := shape.size(-1)) and size.text(statement):
+        layer.made = [line.replace(f"{layer.code('inputs')}.shape[-1]", width) for line in layer.made]
     lines = layer.made + lines
     if graph.needs_names:
         is_reused = not layer.is_slim and "name" not in layer.given and layer.setting("reuse", False)

@@ -37,7 +37,7 @@ class Stage:
 
 
 def _is_one_line(node: ast.AST) -> bool:
-    return node.lineno == node.end_lineno  # type: ignore[attr-defined, no-any-return]
+    return node.lineno == node.end_lineno  # type: ignore[attr-defined]
 
 
 class Layout:
@@ -56,7 +56,7 @@ class Layout:
         taken: dict[str, set[Key | None]] = defaultdict(set)
         nodes = [root for step in self.steps for root in (step.node, *step.closures)]
         for node in (part for root in nodes for part in walk(root) if isinstance(part, (ast.Name, ast.arg))):
-            if getattr(self.graph.values.get(self.index.key(node)), "kind", None) not in DISSOLVED:  # type: ignore[arg-type]
+            if getattr(self.graph.values.get(self.index.key(node)), "kind", None) not in DISSOLVED:  # type: ignore[arg-type, operator]
                 taken[self.index.identifier(node)].add(self.index.key(node))
         for key in (
             *self.index.instances,
@@ -211,6 +211,8 @@ class Layout:
                 and others
             ):
                 wish += f"_with_{self._joined(others[-1:])}"
+            elif any(other.name == wish and other.home is entry.home for other in self.entries) and updates:
+                wish += "_only"
             is_free = (entry.home, wish) in [v.key for v in updates] and not any(
                 e.name == wish for e in self.entries
             )

@@ -62,6 +62,11 @@ class Lifetimes:
             raise Refusal(maker, "a second session, while the first is open")
         if statement not in self.graph.orders and not isinstance(statement, ast.With) and built.variables:
             raise Refusal(maker, "a session that may be opened more than once")
+        iterators = (
+            v for v in self.graph.values.values() if names.method_name(v.node) == "make_one_shot_iterator"
+        )
+        if built.has_run and any(iterators):
+            raise Refusal(maker, "a second session, in which an iterator starts again")
         built.sessions.append(key)
         return built
 
@@ -102,11 +107,14 @@ class Lifetimes:
             )
 
     def ran(self, found: Effects) -> None:
+        """After a run that may have changed them, variables are no longer at their first values."""
+        fetched = [effects_of(self.graph, fetch) for fetch in found.skipped]
+        calls = (*found.calls, *(call for inner in fetched for call in inner.calls))
+        changes = any(names.method_name(call) in ("restore", *names.ASSIGNS) for call in calls)
+        changes |= any(value.kind is Kind.UPDATE for inner in fetched for value in inner.values)
         for built in {self.graph.built, *(b for b in self._graphs.values() if b.sessions)}:
             built.has_run = True
-            if any(
-                names.method_name(call) == "restore" for call in found.calls if call in self.sessions.savings
-            ):
+            if changes:
                 built.initialized |= {variable for variable in built.variables if not variable.is_local}
 
     def serves(self, statement: ast.stmt) -> bool:
@@ -128,7 +136,7 @@ class Lifetimes:
             isinstance(statement, ast.Expr)
             and call in self.sessions.calls
             and self.is_initializer(self.sessions.calls[call].fetch)
-        ):  # type: ignore[index]
+        ):
             self._initialize(statement)
             return True
         else:
@@ -168,9 +176,9 @@ class Lifetimes:
             and not (between and self._runs_before(statement))
         )
         if outer and chosen and built not in self._first_values and not built.has_run:
-            self._first_values[built] = (outer, len(built.variables), len(built.trainers))
+            self._first_values[built] = (outer, len(built.variables), len(built.trainers))  # type: ignore[assignment]
         if outer:
-            graph.first_runs.setdefault((index.function(outer), built), outer)
+            graph.first_runs.setdefault((index.function(outer), built), outer)  # type: ignore[arg-type]
         if (
             not chosen
             or (is_once and built.initialized.isdisjoint(chosen))

@@ -27,7 +27,7 @@ from porter.sources.files import SourceFile
 from porter.sources.project import Project
 from porter.tables import Table
 
-MOST_WORK = 300_000  # nodes, summed over the readings of one program
+MOST_WORK = 200_000  # nodes, summed over the readings of one program
 
 
 @dataclass

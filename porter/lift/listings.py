@@ -103,11 +103,11 @@ def _list_variables(graph: Graph, call: ast.Call, key: str, scope: ast.expr | No
     if key == "variables" and not scope and index.api(owner) == "train.Saver":
         moves.replace(index, call, "None")
     function = index.function(call)
-    if function not in graph.functions and len(index.calls.get(function, ())) > 1:  # type: ignore[call-overload]
+    if function not in graph.functions and len(index.calls.get(function, ())) > 1:
         makers = (c for c in index.all(ast.Call) if index.api(c) in names.MAKERS | names.LAYERS | names.CELLS)
         if not all(
             graph.is_accounted(maker) or not index.calls.get(index.function(maker), [0]) for maker in makers
-        ):  # type: ignore[call-overload]
+        ):
             raise Refusal(
                 call, f"{shown(call.func)}, in a function that is called before all variables are made"
             )
@@ -177,7 +177,7 @@ def make_saver(graph: Graph, call: ast.Call) -> None:
         parts = (
             [find(graph, part) for part in chosen.elts]
             if isinstance(chosen, ast.List)
-            else [*(whole and whole.items or {0: None}).values()]
+            else [*(whole and whole.items or {0: None}).values()]  # type: ignore[dict-item]
         )
         variables = [part for part in parts if part and part.kind is Kind.VARIABLE]
         if len(variables) < len(parts):

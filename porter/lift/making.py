@@ -63,7 +63,7 @@ class Making:
             self._opaque(statement, found)
 
     def _is_listed(self, node: ast.AST | None) -> bool:
-        if entries := entries_of(self.graph, node):  # type: ignore[arg-type]
+        if entries := entries_of(self.graph, node):
             return entries[0] in ("list", "dict") and all(
                 new_variables(self.index, n) == "tensor" for n in entries[1].values()
             )
@@ -161,6 +161,7 @@ class Making:
         """Variables that a loop or a helper makes, and that are known only by their container."""
         index, graph = self.index, self.graph
         graph.kept_loops = True
+        graph.built.names.unique(None)
         trainable = self._trainable([call for call in found.calls if index.api(call) == "Variable"])
         for target, form in self._holders(statement):
             old = graph.values.get(index.key(target))  # type: ignore[arg-type]

@@ -125,7 +125,7 @@ def method_name(node: ast.AST | None) -> str:
 
 
 def receiver(call: ast.AST) -> ast.expr:
-    return call.func.value  # type: ignore[attr-defined, no-any-return]
+    return call.func.value  # type: ignore[attr-defined]
 
 
 def is_none(node: ast.AST | None) -> bool:
@@ -169,7 +169,7 @@ def whole_names(index: Index) -> list[ast.expr]:
     if "whole names" not in index.facts:
         found = [node for node in (*index.all(ast.Name), *index.all(ast.Attribute)) if index.api(node)]
         index.facts["whole names"] = [n for n in found if not isinstance(index.parents[n], ast.Attribute)]
-    return index.facts["whole names"]  # type: ignore[no-any-return]
+    return index.facts["whole names"]
 
 
 def uses(index: Index, *wanted: str) -> bool:

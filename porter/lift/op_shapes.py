@@ -390,7 +390,7 @@ def _cond(call: Call) -> Nest:
     """Both branches give tensors that are used alike, so a size that either has holds."""
     nodes = (call.get(1, "true_fn fn1"), call.get(2, "false_fn fn2"))
     branches = [node and call.shapes.function(node, call.frame) for node in nodes]
-    results = [call.shapes.called(function, {}, call.frame) for function in branches if function]
+    results = [call.shapes.called(function, {}, call.frame) for function in branches if function]  # type: ignore[arg-type]
     return next((result for result in results if first_of(result).size(-1)), None)
 
 

@@ -77,9 +77,9 @@ def origins(index: Index, node: ast.AST) -> list[ast.expr] | None:
 def origin(index: Index, node: ast.AST) -> ast.AST:
     """The expression that a name stands for, through any number of names, or else the last of those."""
     for _ in range(20):
-        if len(found := origins(index, node) or ()) != 1:
+        if len(found := origins(index, node) or []) != 1:
             break
-        (node,) = found
+        node = found[0]
     return node
 
 
@@ -89,7 +89,7 @@ def _is_plain_attribute(index: Index, node: ast.AST, key: Key) -> bool:
         return False
     if any(other.attr in ("__dict__", "__setattr__") for other in index.all(ast.Attribute)):
         return False
-    kinds = {index.definitions[index.key(call.func)] for call in index.makers(index.lineage(key[0])[-1])}  # type: ignore[arg-type, index]
+    kinds = {index.definitions[index.key(call.func)] for call in index.makers(index.lineage(key[0])[-1])}  # type: ignore[arg-type]
     holder = index.key(getattr(node, "value", None))
     values = index.values_of(holder) if holder in index.instances else []
     is_sure = all(index.key(v) in index.instances or v in index.makers(key[0]) for v in values)  # type: ignore[arg-type]
@@ -100,7 +100,7 @@ def unowned_stores(index: Index) -> list[ast.Attribute]:
     """Stores of attributes of objects whose class is not known."""
     if "unowned" not in index.facts:
         index.facts["unowned"] = [n for n in index.all(ast.Attribute) if not is_load(n) and not index.key(n)]
-    return index.facts["unowned"]  # type: ignore[no-any-return]
+    return index.facts["unowned"]
 
 
 def aliases(index: Index, key: Key) -> set[Key]:

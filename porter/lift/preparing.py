@@ -110,7 +110,7 @@ def _write_out_aliases(graph: Graph) -> None:
             and index.imported(value.func) == "functools.partial"
             and len(value.args) == 1
         ):
-            value, extra = value.args[0], value.keywords
+            value, extra = value.args[0], value.keywords  # type: ignore[attr-defined]
             is_fixed = all(len(index.stores(index.key(n))) < 2 for k in extra for n in walk(k))
             if not is_fixed or any(has_effect(index, k.value) or not k.arg for k in extra):
                 continue
@@ -155,7 +155,7 @@ def _write_out_properties(graph: Graph) -> None:
                 ]
                 is_seen = all(index.key(use) and is_load(use) for use in uses)
                 if is_graph and is_seen and (index.key(held) or [0])[0] is owner:
-                    for use in index.uses.get((owner, name), ()):  # type: ignore[arg-type]
+                    for use in index.uses.get((owner, name), ()):
                         index.source_of[use].replace(use, f"{index.code(use.value)}.{held.attr}")  # type: ignore[attr-defined]
                     moves.remove(index, function)
             case ast.FunctionDef(name, _, body, [ast.Name("property")]) if any(
@@ -214,7 +214,7 @@ def _write_out_template(index: Index, call: ast.Call) -> None:
         index.statement(call),
         index.source_of[call],
     )
-    function = index.definitions.get(index.key(given["func_"]))  # type: ignore[arg-type]
+    function = index.definitions.get(index.key(given["func_"]))
     is_named = (
         isinstance(statement, ast.Assign)
         and statement.value is call
@@ -236,9 +236,11 @@ def _write_out_template(index: Index, call: ast.Call) -> None:
     source.rewrite(
         statement,
         moves.block(
-            f"def {index.code(statement.targets[0])}({ast.unparse(function.args)}):", body, source.unit
+            f"def {index.code(statement.targets[0])}({ast.unparse(function.args)}):",  # type: ignore[attr-defined]
+            body,
+            source.unit,
         ),
-    )  # type: ignore[attr-defined]
+    )
 
 
 def _renamed(graph: Graph, call: ast.Call) -> str:

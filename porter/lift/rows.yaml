@@ -149,3 +149,11 @@ tf.lifted.fed_state:
 tf.lifted.to_arrays:
   support: lifted.inputs.to_arrays
   tested_in: tests/lift/test_programs.py
+
+tf.lifted.approach:
+  signature: "average, value, momentum"
+  returns: "None"
+  stateful: true
+  gradient: false
+  support: lifted.layers.update_average
+  tested_in: tests/lift/test_programs.py

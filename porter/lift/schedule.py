@@ -96,15 +96,15 @@ class Schedule:
             }
             if changed & self._operands(update):
                 self._compute_first(update)
-        trainers = [update for update in updates if update.gradient]
-        if len(trainers) == 1:  # its gradient and its step then stand together
-            (step,), earlier = trainers, updates[: updates.index(trainers[0])]
-            if not any(
-                {*u.changes, *u.variables} & set(step.changes) or set(u.changes) & self._operands(step)
-                for u in earlier
-            ):
-                return [step, *(update for update in updates if update is not step)]
         return updates
+
+    def is_unseen(self, update: Step) -> bool:
+        """Whether no gradient can need what an update overwrites, so that it may come before them."""
+        readers = (s for s in self.steps if not s.update and set(s.variables) & set(update.changes))
+        is_copied = all(
+            self.index.api(getattr(s.node, "value", None)) == "lifted.normalize_batch" for s in readers
+        )
+        return is_copied and not any(v.trainable for v in update.changes) and bool(approach(update.update))
 
     def _compute_first(self, update: Step) -> None:
         """An update that reads what another changes, in no set order, takes the values from before."""
@@ -117,3 +117,19 @@ class Schedule:
                 if isinstance(update.node, ast.expr):
                     raise Refusal(self.place, "a run of several updates, whose order TensorFlow leaves open")
                 moves.hoist(self.index, operand, f"new_{self.index.identifier(parts[0]) or 'value'}")  # type: ignore[index]
+
+
+def approach(update: ast.AST | None) -> list[ast.expr]:
+    """The variable, the value and the momentum of `assign_sub(v, (v - value) * (1 - momentum))`."""
+    match update:
+        case ast.Call(
+            ast.Attribute(_, "assign_sub"),
+            [
+                variable,
+                ast.BinOp(
+                    ast.BinOp(same, ast.Sub(), value), ast.Mult(), ast.BinOp(ast.Constant(1), ast.Sub(), rate)
+                ),
+            ],
+        ) if ast.dump(variable) == ast.dump(same):
+            return [variable, value, rate]
+    return []

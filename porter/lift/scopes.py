@@ -74,6 +74,7 @@ class Names:
         self, name: object, default_name: object = None, defaults: dict[str, ast.expr] | None = None
     ) -> Iterator[Scope]:
         outer, counts = self.scope, self.opened.copy()
+        label: object
         if isinstance(name, Scope):
             scope, label = replace(name), name.name and name.name.rpartition("/")[2]
             label = ... if label is None else label

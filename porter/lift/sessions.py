@@ -28,7 +28,9 @@ class Sessions:
         self.makers = {call for call in calls if index.api(call) in names.PLUMBING}
         if not any(index.api(call) in names.SESSIONS for call in self.makers):
             raise Refusal(None, "a graph that no session of this program runs")
-        self.keys: set[Key | None] = {index.key(p) for p in index.all(ast.arg) if _is_idle_session(index, p)}
+        self.keys: set[Key] = {
+            (index.function(p), p.arg) for p in index.all(ast.arg) if _is_idle_session(index, p)
+        }
         while more := {key for value, key in index.flows if self._gives(value)} - self.keys:
             self.keys |= more
         self.runs = [run for call in calls if (run := self._run(call))]
@@ -117,7 +119,7 @@ class Sessions:
         found: list[ast.AST] = []
         for key in self.keys:
             for store in (store for store in index.stores(key) if isinstance(store, ast.arg)):
-                for value in index.arguments_for(key) or [store] * (not _is_idle_session(index, store)):
+                for value in index.arguments_for(key) or [store] * (not _is_idle_session(index, store)):  # type: ignore[list-item]
                     if not self.is_plumbing(value) or value is store:
                         raise Refusal(
                             value, f"`{key[1]}`, a session that is passed in a way that cannot be followed"

@@ -83,7 +83,7 @@ class Shapes:
         if isinstance(value.node, ast.expr):
             return self.nest(value.node, frame)
         if value.previous and not isinstance(value.node, ast.Assign):
-            frame = frame.having({value.key: lambda: self.of_value(value.previous)})  # type: ignore[arg-type]
+            frame = frame.having({value.key: lambda: self.of_value(value.previous)})
         if value.step:  # inside the statement, a name that it binds means what it was last given
             frame.reads = {n: v for n, v in value.step.reads.items() if self.index.key(n) not in frame.names}
         frame, _ = self._run([value.node], frame)  # type: ignore[list-item]
@@ -159,8 +159,8 @@ class Shapes:
             case ast.List(items) | ast.Tuple(items) if not any(isinstance(i, ast.Starred) for i in items):
                 return [self.nest(item, frame) for item in items]
             case ast.ListComp(item, [loop]):
-                inner = frame.having(self._bound(loop.target, lambda: _item(self.nest(loop.iter, frame))))
-                whole, shape = self.nest(loop.iter, frame), self.nest(item, inner)
+                own = frame.having(self._bound(loop.target, lambda: _item(self.nest(loop.iter, frame))))
+                whole, shape = self.nest(loop.iter, frame), self.nest(item, own)
                 return Many(shape, whole.count if isinstance(whole, Many) and not loop.ifs else None)
             case ast.Subscript(holder, position) if shape_read(holder) or index.api(holder) == "shape":
                 return Shape([None] if isinstance(position, ast.Slice) else [], is_literal=True)
@@ -194,7 +194,7 @@ class Shapes:
 
     def function(self, node: ast.AST, frame: Frame) -> ast.FunctionDef | ast.Lambda | None:
         meant = self.meant(node, frame)[0]
-        found = self.index.definitions.get(self.index.key(meant), meant)  # type: ignore[arg-type]
+        found = self.index.definitions.get(self.index.key(meant), meant)
         return found if isinstance(found, (ast.FunctionDef, ast.Lambda)) else None
 
     def called(
@@ -372,7 +372,8 @@ class Shapes:
 
     def _of_data(self, node: ast.AST) -> Nest:
         """A Python number, list or array."""
-        data, sizes = known(self.graph, node), []
+        data = known(self.graph, node)
+        sizes: list[Size | None] = []
         while isinstance(data, (list, tuple)) and data:
             data, sizes = data[0], [*sizes, number(len(data))]
         if isinstance(data, (int, float)):
@@ -417,8 +418,8 @@ class Shapes:
             if isinstance(meant, ast.Subscript) and isinstance(meant.slice, ast.Slice):
                 return Shape(
                     None,
-                    lambda axis, n=meant.value: written(self.graph, n, f".shape[{axis}]") if axis else None,
-                )  # type: ignore[misc]
+                    lambda axis, n=meant.value: written(self.graph, n, f".shape[{axis}]") if axis else None,  # type: ignore[misc]
+                )
             return Shape(None, lambda axis: written(self.graph, meant, f".shape[{axis}]"))
         return found
 
@@ -437,7 +438,8 @@ class Shapes:
         if whole.sizes is None:
             keeps_last = len(parts) > 1 and ast.unparse(parts[-1]) == ":" or isinstance(position, ast.Slice)
             return whole.ending_in(whole.size(-1) if keeps_last and len(parts) > 1 else None)
-        old, sizes = list(whole.sizes), []
+        old = list(whole.sizes)
+        sizes: list[Size | None] = []
         is_new = [names.is_none(part) or self.index.identifier(part) == "newaxis" for part in parts]
         for at, part in enumerate(parts):
             if isinstance(part, ast.Constant) and part.value is ...:

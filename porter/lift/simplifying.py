@@ -107,8 +107,9 @@ class Simplifier:
         form, index = new_variables(self.index, node), self.index
         if isinstance(node, (ast.List, ast.Tuple, ast.Dict)):
             return bool(form) and all(
-                self._is_opaque(item) for item in getattr(node, "elts", None) or node.values
-            )  # type: ignore[union-attr]
+                self._is_opaque(item)
+                for item in getattr(node, "elts", None) or node.values  # type: ignore[union-attr]
+            )
         if form and index.api(node) != "Variable":
             return not (
                 self.graph.needs_names or (self.graph.itemizes and form != "tensor")
@@ -160,7 +161,7 @@ class Simplifier:
             layers.lower_layer(
                 graph,
                 call,
-                self.shapes.shape(next(iter(call.args), None) or names.keyword(call, "inputs"), Frame()).rank,
+                self.shapes.shape(next(iter(call.args), None) or names.keyword(call, "inputs"), Frame()),
             )
         elif name in lowering.IN_ORDER:
             self._apply_argument_scopes(call)
@@ -217,7 +218,8 @@ class Simplifier:
         self.cells.require_built(call)
 
     def _apply_argument_scopes(self, call: ast.Call) -> None:
-        index, more = self.index, {}
+        index = self.index
+        more: dict[str, ast.expr] = {}
         for functions, settings in self.graph.argument_scopes:
             more |= settings if index.api(call) in functions else {}
         stated = {item.arg for item in call.keywords}
@@ -316,8 +318,10 @@ class Simplifier:
                 part for part in (*call.args, *(k.value for k in call.keywords)) if has_effect(index, part)
             ):
                 moves.hoist(
-                    index, part.args[0] if index.api(part) == "constant_initializer" else part, "unused"
-                )  # type: ignore[attr-defined]
+                    index,
+                    part.args[0] if index.api(part) == "constant_initializer" else part,  # type: ignore[attr-defined]
+                    "unused",
+                )
             text = variables.spell(graph, shared, call)
             if not is_own:
                 moves.replace(index, call, text)
@@ -336,7 +340,7 @@ class Simplifier:
             and "/" in name
             and (wish := names.identifier_for(name)) != key[1]
             and (
-                index.identifier(statement.targets[0]).lower().rstrip("_0123456789") in wish.lower()
+                index.identifier(statement.targets[0]).lower().rstrip("_0123456789") in wish.lower()  # type: ignore[attr-defined]
                 or len(key[1]) < 4
             )
         ):
@@ -350,7 +354,43 @@ class Simplifier:
                 [f'{index.tf(call)}.add_to_collection("regularization_losses", {loss})'],
                 after=True,
             )
+        if is_named and not regularizer and (following := self._next_variable(statement)):
+            self.get_variable(following)
         raise Restart
+
+    def _next_variable(self, statement: ast.stmt) -> ast.Call | None:
+        """A `get_variable` that directly follows, and can be rewritten in the same reading."""
+        index, graph, block = self.index, self.graph, self.index.block(statement)
+        match block[block.index(statement) + 1 :]:
+            case [ast.Assign([ast.Name()], ast.Call(_, [label, *_]) as call) as following, *_]:
+                if index.api(call) != "get_variable" or statement not in graph.orders:
+                    return None
+                found, name = effects_of(graph, call), graph.built.names.scope.child(known(graph, label))
+                earlier = {
+                    index.key(s.targets[0])
+                    for s in block
+                    if isinstance(s, ast.Assign) and index.api(s.value) == "get_variable"
+                }
+                is_plain = not (
+                    found.values or found.impure or names.keyword(call, "regularizer") or call.args[4:]
+                )
+                is_apart = (
+                    earlier.isdisjoint(map(index.key, found.captured)) and name not in graph.built.named
+                )
+                labels = [
+                    known(graph, s.value.args[0])  # type: ignore[attr-defined]
+                    for s in block
+                    if isinstance(s, ast.Assign) and index.api(s.value) == "get_variable" and s.value.args  # type: ignore[attr-defined]
+                ]
+                if (
+                    is_plain
+                    and is_apart
+                    and labels.count(known(graph, label)) == 1
+                    and (name or not graph.needs_names)
+                ):
+                    graph.orders[following] = graph.orders[statement]
+                    return call
+        return None
 
     def resolve_sizes(self, statement: ast.stmt, found: Effects) -> None:
         """A size that shapes a variable, or that Python works with, must be known before anything runs."""
@@ -384,7 +424,8 @@ class Simplifier:
 
     def _asking(self, tensor: ast.AST) -> list[ast.AST]:
         """`x.get_shape()`, and the ever larger expressions around it that may be sizes."""
-        index, found = self.index, []
+        index = self.index
+        found: list[ast.AST] = []
         for outer in index.ancestors(tensor):
             inner = found[-1] if found else tensor
             is_method = (

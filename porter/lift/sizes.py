@@ -86,7 +86,7 @@ def moved(index: Index, node: ast.AST, place: ast.AST, depth: int = 0) -> str | 
     """Code that means at `place` what an expression means where it stands."""
     if index.imported(node):
         root = next(part for part in walk(node) if isinstance(part, ast.Name))
-        twin = index.uses.get(index.lookup(index.scope(place), root.id), [root])[0]  # type: ignore[arg-type]
+        twin = index.uses.get(index.lookup(index.scope(place), root.id), [root])[0]
         is_same = index.source_of[twin] is index.source_of[place] or not index.key(root)
         return index.code(node) if is_same and index.imported(twin) == index.imported(root) else None
     if key := index.key(node):
@@ -180,5 +180,5 @@ def broadcast(left: Shape, right: Shape) -> Shape:
     if left.sizes is None or right.sizes is None:
         return Shape(dtype=dtype).ending_in(_broadcast_size(left.size(-1), right.size(-1)))
     rank = max(len(left.sizes), len(right.sizes))
-    padded = ([number(1)] * (rank - len(sizes)) + sizes for sizes in (left.sizes, right.sizes))  # type: ignore[operator]
+    padded = ([number(1)] * (rank - len(sizes)) + sizes for sizes in (left.sizes, right.sizes))
     return Shape(list(map(_broadcast_size, *padded)), dtype=dtype)

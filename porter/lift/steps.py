@@ -48,9 +48,9 @@ def make_step(
         for update in (leaf for leaf in value.leaves() if leaf.kind is Kind.UPDATE):
             if (
                 not assignment(index, update.node)
-                or len(update.step.changes) != 1
-                or update.step.changes[0].form != "tensor"
-            ):  # type: ignore[union-attr]
+                or len(update.step.changes) != 1  # type: ignore[union-attr]
+                or update.step.changes[0].form != "tensor"  # type: ignore[union-attr]
+            ):
                 raise Refusal(use, f"{shown(use)}, an update that has no value")
             step.held += update.step.changes  # type: ignore[union-attr]
         if isinstance(parent := index.parents[use], ast.Compare) and isinstance(
@@ -122,7 +122,7 @@ def _branch_updates(graph: Graph, step: Step) -> list[ast.AST]:
                     if (key := index.key(item)) in named and len(index.uses[key]) == 2
                     else item
                     for item in listed
-                ]  # type: ignore[index]
+                ]
                 joined = {item: item.args if index.api(item) == "group" else [item] for item in calls}  # type: ignore[attr-defined]
                 flat = [inner for group in joined.values() for inner in group]
                 if not all(assignment(index, inner) for inner in flat):

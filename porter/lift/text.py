@@ -44,7 +44,7 @@ _LEAVES = (ast.expr_context, ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
 def children(node: ast.AST) -> list[ast.AST]:
     """Remembered on the node, as a tree is walked many times and never changed."""
     if "children" in node.__dict__:
-        return node.children  # type: ignore[attr-defined, no-any-return]
+        return node.children  # type: ignore[attr-defined]
     found: list[ast.AST] = []
     node.children = found  # type: ignore[attr-defined]
     for name in node._fields:
@@ -64,7 +64,7 @@ def walk(node: ast.AST) -> list[ast.AST]:
             found.append(part := pending.pop())
             pending += children(part)[::-1]
         node.inside = found  # type: ignore[attr-defined]
-    return node.inside  # type: ignore[attr-defined, no-any-return]
+    return node.inside  # type: ignore[attr-defined]
 
 
 def title(definition: ast.FunctionDef | ast.ClassDef) -> ast.Name:

@@ -145,7 +145,7 @@ class Tracer(Walker):
         for call in (
             n for n in walk(statement) if n in self.sessions.calls and not hasattr(statement, "body")
         ):
-            self._simplify_fetch(self.sessions.calls[call].fetch)  # type: ignore[index]
+            self._simplify_fetch(self.sessions.calls[call].fetch)
         for call in (
             call for call in found.calls if index.api(call) == "no_op" and index.is_inside(call, statement)
         ):
@@ -170,6 +170,9 @@ class Tracer(Walker):
             fold_branches(self.simplifier, statement, found)
             if isinstance(statement, ast.For):
                 self._loop(statement, found, structure)
+            apis = {self.index.api(call) for call in found.calls}
+            if apis & names.LISTINGS and apis & ONCE:
+                raise Refusal(statement, "a loop or a branch that both adds to the graph and searches it")
             listings.look_up(graph, statement)
             found = self._effects(statement)
         self.simplifier.simplify(statement, found)
@@ -238,7 +241,7 @@ class Tracer(Walker):
         if index.api(call) == "app.run":
             named = names.arguments(call, "main argv").get("main")
             key = index.key(named) if named else (index.source_of[call].tree, "main")
-            function = index.definitions.get(key)  # type: ignore[arg-type]
+            function = index.definitions.get(key)
             if not isinstance(function, ast.FunctionDef) or index.loads(key) != ([named] if named else []):
                 return False
         elif not (function := self._callee(statement, call, found)):
@@ -283,7 +286,7 @@ class Tracer(Walker):
         )
         if not (is_maker or runs or opens) and (is_helper or len(index.calls[function]) > 1):
             return None
-        owner = index.definitions.get(index.key(call.func))  # type: ignore[arg-type]
+        owner = index.definitions.get(index.key(call.func))
         is_shared = (
             len(index.makers(index.lineage(owner)[-1])) > 1
             if isinstance(owner, ast.ClassDef)
@@ -314,7 +317,7 @@ class Tracer(Walker):
             and isinstance(statement, ast.Assign)
             and (key := index.key(statement.targets[0])) in self.graph.objects
         ):
-            moves.rename(index, key, index.fresh(key[1], key[0]), statement)  # type: ignore[arg-type, index]
+            moves.rename(index, key, index.fresh(key[1], key[0]), statement)
         return function
 
     def _pass_values(self, call: ast.Call, function: ast.FunctionDef) -> None:

@@ -66,7 +66,7 @@ def items_of(graph: Graph, node: ast.expr) -> list[Item] | None:
             [_tuple(list(row)) for row in zip(*columns)]
             if name == "zip"
             else first[:: -1 if name == "reversed" else 1]
-        )  # type: ignore[arg-type]
+        )
     whole, method = (
         known(graph, names.receiver(node) if names.method_name(node) else node),
         names.method_name(node),
@@ -91,7 +91,7 @@ def items_of(graph: Graph, node: ast.expr) -> list[Item] | None:
         and isinstance(cut := known(graph, node.slice), slice)
         and is_path(node.value)
     ):
-        node, places = node.value, list(range(len(known(graph, node.value))))[cut]
+        node, places = node.value, list(range(len(known(graph, node.value))))[cut]  # type: ignore[attr-defined]
     if is_path(node) and not isinstance(whole, str):
         return [_picked(f"{index.code(node)}[{place}]", value) for place, value in zip(places, whole)]
     return [_picked(repr(value), value) for value in whole] if _is_data(list(whole)) else None
@@ -152,8 +152,10 @@ def unroll(graph: Graph, loop: ast.For) -> None:
             else:
                 lines.append(f"{source.tag(loop)}{source.code(target)} = {part.text}")
         changes: dict[ast.AST, str] = {
-            n: spelled[index.key(n)] for n in inner if isinstance(n, ast.Name) and index.key(n) in spelled
-        }  # type: ignore[index]
+            n: spelled[index.key(n)]  # type: ignore[index]
+            for n in inner
+            if isinstance(n, ast.Name) and index.key(n) in spelled
+        }
         changes |= {
             title(n): spelled[function, n.name]
             for n in inner

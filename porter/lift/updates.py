@@ -222,10 +222,10 @@ class Updates:
     def _spell_sources(self, sources: ast.expr) -> None:
         """Write out a group of tensors that a gradient is taken by."""
         inner = (
-            sources.args[0]
+            sources.args[0]  # type: ignore[attr-defined]
             if self.index.imported(getattr(sources, "func", None)) == "builtins.list"
             else sources
-        )  # type: ignore[attr-defined]
+        )
         holder = names.receiver(inner) if names.method_name(inner) == "values" else inner
         if (group := find(self.graph, holder)) and group.kind is Kind.GROUP and moves.is_simple(holder):
             moves.replace(
@@ -307,11 +307,11 @@ class Updates:
                     (
                         c
                         for n, c in columns
-                        if index.key(n) == target and index.identifier(loop.iter.func) == "zip"
+                        if index.key(n) == target and index.identifier(loop.iter.func) == "zip"  # type: ignore[attr-defined]
                     ),
                     loop.iter,
                 ),
-            )  # type: ignore[attr-defined]
+            )
         elif not isinstance(call, ast.Call) or not is_update(graph, call):
             return None
         elif index.api(call) in names.JOINS:
@@ -382,7 +382,7 @@ class Updates:
                 for u, v in s.reads.items()
                 if self.index.is_inside(u, xs)
                 for p in v.parts
-            ]  # type: ignore[arg-type]
+            ]
             losses = [s.reads[ys] for s, (ys, _) in zip(takers, pairs)]
             variables = variables if takers else step.variables
         read = set().union(*map(self._read_by, losses))
@@ -427,8 +427,9 @@ class Updates:
             moves.hoist(index, listed, "averaged")
         step = self.step(node, found, (call,))
         title = known_text(
-            graph, names.keyword(averages.node, "name") or ast.Constant("ExponentialMovingAverage")
-        )  # type: ignore[arg-type]
+            graph,
+            names.keyword(averages.node, "name") or ast.Constant("ExponentialMovingAverage"),  # type: ignore[arg-type]
+        )
         for variable in parts_in(graph, listed):
             template = (
                 "{0}.average({1})" if variable.form == "tensor" else "[{0}.average(item) for item in {1}]"

@@ -26,8 +26,8 @@ def names_matter(index: Index) -> bool:
             if node.arg in ("reuse", "template") and index.api(parent):
                 return True
         elif (
-            node.attr == "reuse_variables"
-            or (node.attr == "name" and not (index.key(node) or index.imported(node)))
+            node.attr == "reuse_variables"  # type: ignore[attr-defined]
+            or (node.attr == "name" and not (index.key(node) or index.imported(node)))  # type: ignore[attr-defined]
             or (
                 isinstance(parent, ast.Call)
                 and index.api(node) in names.LISTINGS
@@ -153,7 +153,7 @@ def _first_value(graph: Graph, initializer: ast.expr, text: str, shape: str, dty
         return f"{tf}.lifted.first_value({index.code(value)}, {shape}{dtype})"
     if name and not isinstance(initializer, ast.Call):
         return f"{text}()({shape}{dtype})"
-    own = index.definitions.get(index.key(origin(index, initializer))) or origin(index, initializer)  # type: ignore[arg-type]
+    own = index.definitions.get(index.key(origin(index, initializer))) or origin(index, initializer)
     if isinstance(own, (ast.FunctionDef, ast.Lambda)) and "dtype" in [p.arg for p in own.args.args]:
         more = ", partition_info=None" * (
             "partition_info" in [p.arg for p in own.args.args][: -len(own.args.defaults) or None]

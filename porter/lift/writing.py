@@ -12,6 +12,7 @@ from porter.lift.errors import Refusal, shown
 from porter.lift.fed import conversion
 from porter.lift.layout import Layout, Stage
 from porter.lift.model import DISSOLVED, PER_RUN, Kind, Step, Value
+from porter.lift.schedule import approach
 from porter.lift.steps import root_of
 from porter.lift.tapes import Piece, gradient_change, taped
 from porter.lift.text import untagged, walk, wrapped
@@ -74,7 +75,7 @@ class Writer(Layout):
             ):
                 changes[node] = self.reach(kind, "_", home, node).removesuffix("._")
             elif index.lookup(home, node.id) != key:
-                twin = next(iter(index.uses.get(index.lookup(home, node.id), ())), node)  # type: ignore[arg-type]
+                twin = next(iter(index.uses.get(index.lookup(home, node.id), ())), node)
                 if not index.imported(node) or twin is node or index.imported(twin) != index.imported(node):
                     raise Refusal(node, f"`{node.id}`, which the graph's functions could not reach")
         return changes
@@ -243,8 +244,8 @@ class Writer(Layout):
             tapes[step] = (
                 self.local((source.tree, f"tape_{count + 1}" if count else "tape"))
                 if is_apart
-                else tapes[last]
-            )  # type: ignore[index]
+                else tapes[last]  # type: ignore[index]
+            )
             return tapes[step]
 
         for stage in stages:
@@ -263,10 +264,14 @@ class Writer(Layout):
             number = f"_{trainers.index(step) + 1}" if step.gradient and len(trainers) > 1 else ""
             name = self.local((source.tree, f"grads{number}")) if step.gradient else ""
             before, lines = self._update(step, home, name)
+            if entry.schedule.is_unseen(step):
+                own, changes = index.source_of[step.node], self._changes(step, home)
+                given = ", ".join(own.code(part, changes) for part in approach(step.update))
+                lines = [f"{own.tag(step.node)}{index.tf(home)}.lifted.approach({given})"]
             if step.gradient:
                 pieces.append(self._gradients_of(step, home, tape_for(step), name))
-            if step.gradient and trainers == updates[:1]:
-                pieces[-1].lines[:0], before = before, []
+            if trainers == [step] and all(map(entry.schedule.is_unseen, updates[: updates.index(step)])):
+                pieces[-1].lines[:0], applying, before = applying + before, [], []  # the usual step follows
             applying += before + lines
         return taped(pieces, index.tf(home), source.unit) + applying
 

@@ -52,7 +52,7 @@ def align(
             if places and (name != "return" or places[0][0] not in alignment.moved):
                 alignment.slots.append(Slot(original, places[-1][0], name, tuple(places)))
         stayed = [s for s in found if s not in alignment.moved and bool(s.names) == bool(original.names)]
-        averaging = [s for s in found if s not in alignment.moved and s.action == "apply"]  # makes variables
+        averaging = [s for s in found if s not in alignment.moved and s.action == "update"]  # makes variables
         if len(stayed := averaging or stayed) == 1:
             alignment.pairs[original] = stayed[0]
 

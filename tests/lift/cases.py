@@ -260,5 +260,9 @@ REFUSED = {
     + SESSION
     + SHOW,
     "whose state is not a tuple": "cell = tf.nn.rnn_cell.BasicLSTMCell(2, state_is_tuple=False)\n" + SESSION,
+    "an iterator starts again": "y = tf.data.Dataset.range(3).make_one_shot_iterator().get_next()\n"
+    + "with tf.Session() as a:\n    a.run(y)\nwith tf.Session() as b:\n    b.run(y)\n",
+    "an initializer that runs twice": "sess = tf.Session()\nsess.run(w.assign([[1.0], [2.0]]))\n"
+    "sess.run(tf.global_variables_initializer())\n",
     "`print(w)`": SESSION + "print(w)\n",
 }

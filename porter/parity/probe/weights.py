@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -82,7 +83,7 @@ class Weights:
         for weight in new.values():
             is_float = self.framework.is_float(weight.variable)
             fitting = [
-                (*_distance(weight, record), number)
+                (job["lifted"] and self._is_unlike(weight, record), *_distance(weight, record), number)
                 for number, record in self.free.items()
                 if weight.fits(record["array"][2])
                 and (np.dtype(record["array"][1]).kind == "f") == is_float
@@ -90,6 +91,12 @@ class Weights:
             ]
             if fitting:
                 self._pair(weight, min(fitting)[-1])
+
+    @staticmethod
+    def _is_unlike(weight: Weight, record: dict[str, Any]) -> bool:
+        """Whether the record is of an optimizer's slot and the weight is not, although their shapes fit."""
+        is_slot = re.search(r"/(Momentum|Adam|RMSProp|Adagrad|Adadelta|Ftrl)(_\d+)?(:0)?$", record["name"])
+        return is_slot is not None and not getattr(weight.variable, "tf_name", "").startswith(is_slot[1])
 
     def _pair(self, weight: Weight, number: int) -> None:
         weight.number, weight.shape = number, tuple(self.free.pop(number)["array"][2])
@@ -140,13 +147,29 @@ class Weights:
 
     def check(self, checkpoint: dict[str, Any], place: Any) -> None:
         whole = checkpoint["key"][0] != "after"
+        for number, version in checkpoint["versions"] if self.checker.job["lifted"] else ():
+            if number in self.free:
+                self._follow_session(number, version)
         for number, version in checkpoint["versions"]:
             weight = self.by_number.get(number)
             if weight is None:
-                if version:
+                if version and number in self.free:
                     self.checker.ledger.notes.setdefault("unpaired", {})[number] = self.name_of(number)
             elif weight not in self._unused:
                 self._check(weight, version, checkpoint, place, whole)
+
+    def _follow_session(self, number: int, version: int) -> None:
+        """A graph has new variables in each session. A lifted port gives its own the same values instead."""
+        job, name = self.checker.job, self.free[number]["name"]
+        expected = self.trace.array(self.trace.records["variable", number, version])
+        for old, weight in reversed(self.by_number.items()):
+            if old < number and self._record(weight, 0)["name"] == name:
+                actual = self.array(weight)
+                if actual.shape == expected.shape and excess(expected, actual, job["rtol"], job["atol"]) <= 1:
+                    del self.by_number[old], self.free[number]
+                    self.by_number[number], weight.number = weight, number
+                    weight.verified = weight.counted = version
+                return
 
     def _check(
         self, weight: Weight, version: int, checkpoint: dict[str, Any], here: Any, whole: bool

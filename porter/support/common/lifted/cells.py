@@ -46,7 +46,8 @@ class Cell(Module):
 
     def share(self, other: Any) -> None:
         """Use the weights of another cell."""
-        vars(self).update(other._own_parameters())
+        for name, weight in other._own_parameters().items():
+            setattr(self, name, weight)
 
     def zero_state(self, batch_size: Any, dtype: DTypeLike = "float32") -> Tensors:
         return xp.zeros([int(batch_size), self.output_size], dtype=as_dtype(dtype))

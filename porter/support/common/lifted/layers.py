@@ -13,6 +13,7 @@ from ..kinds import DTypeLike, IntsLike, TensorLike
 from ..native import Tensor, Variable, convert, xp
 from ..normalization import batch_normalization, moments
 from ..tensors import int_list, tensor
+from ..variables import assign_sub
 
 _SMALLEST_FUSED_EPSILON = 1.001e-5
 
@@ -58,6 +59,11 @@ def normalize_batch(
         correction = count / max(count - 1, 1) if training else 1.0
     y = batch_normalization(x, mean, variance, beta, gamma, epsilon)
     return y, mean.detach(), variance.detach() * correction
+
+
+def update_average(average: Variable, value: Tensor, momentum: TensorLike) -> None:
+    """Move a moving statistic towards that of a batch."""
+    assign_sub(average, (average.detach() - value.detach()) * (1 - float(momentum)))
 
 
 def normalize_layer(x: Tensor, gamma: Variable | None, beta: Variable | None, first_axis: int = 1) -> Tensor:
