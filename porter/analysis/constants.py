@@ -15,20 +15,13 @@ def bindings(scope: Scope, name: str) -> list[ast.AST]:
     found: list[ast.AST] = []
     if scope.is_function:
         found += [arg for arg in parameters(scope.node.args) if arg.arg == name]  # type: ignore[attr-defined]
-    for inner in scope.walk():
-        for node in inner.nodes if inner is scope or name in inner.outer else ():
-            if isinstance(node, ast.Name):
-                found += [node] if node.id == name and not isinstance(node.ctx, ast.Load) else []
-            elif (getattr(node, "asname", None) or getattr(node, "name", None)) == name:
-                found.append(node)
-    return found
+    return found + scope.binders.get(name, [])
 
 
 def is_constant(facts: Facts, node: ast.Name | ast.Attribute) -> bool:
     """Whether a name, or an attribute of `self`, keeps its first value."""
     if isinstance(node, ast.Attribute):
-        nodes = (n for module in facts.modules.values() for n in module.file.nodes)
-        stores = [n for n in nodes if isinstance(n, ast.Attribute) and n.attr == node.attr]
+        stores = [n for n in facts.named(node.attr) if isinstance(n, ast.Attribute)]
         stores = [n for n in stores if not isinstance(n.ctx, ast.Load)]
         return all(facts.scope_of(n).name == "__init__" for n in stores) and len(
             {facts.scope_of(n) for n in stores}
@@ -70,8 +63,8 @@ def _passed(facts: Facts, function: Scope, parameter: ast.arg) -> list[ast.expr]
     defaults = dict(zip(listed[::-1], signature.defaults[::-1]))
     listed = listed[1:] if function.parent and function.parent.is_class else listed
     found = [defaults[parameter]] if parameter in defaults else []
-    for call, callees in facts.callees.items():
-        if function in callees and isinstance(call, ast.Call):
+    for call in facts.callers(function):
+        if isinstance(call, ast.Call):
             found += [given for own, given in zip(listed, call.args) if own is parameter]
             found += [keyword.value for keyword in call.keywords if keyword.arg == parameter.arg]
     return found

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from porter.analysis.heap import Heap
 from porter.analysis.kinds import UNKNOWN, Kind, Value
@@ -17,6 +18,7 @@ from porter.sources.dialect import Dialect
 from porter.sources.project import Project
 from porter.tables import Row, Signature, Table
 
+T = TypeVar("T")
 # The kinds that a run showed, by each expression's file and span.
 Observations = dict[tuple[Any, ...], Value]
 
@@ -72,6 +74,25 @@ class Facts:
     layer_dtype: str | None = None  # what Keras's layers compute in, once that is worked out
     _mentioned: dict[str, bool] = field(default_factory=dict)
     _supports: dict[Row, Definition | None] = field(default_factory=dict)
+    _results: dict[Any, Any] = field(default_factory=dict)
+
+    def cached(self, compute: Callable[[Facts], T]) -> T:
+        """Work something out once. It is not for the analysis itself, and nor are the next three."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return self._results[compute]
+
+    def named(self, *names: str) -> list[ast.AST]:
+        """The names, attributes, keywords and imports that are spelled so, in the order of `file.nodes`."""
+        index = self.cached(_nodes_by_name)
+        return [node for _, node in sorted(entry for name in set(names) for entry in index.get(name, ()))]
+
+    def holders(self, kind: Kind) -> list[ast.AST]:
+        """The expressions that may be of this kind."""
+        return self.cached(_nodes_by_kind).get(kind, [])
+
+    def callers(self, function: Scope) -> list[ast.AST]:
+        return self.cached(_callers).get(function, [])
 
     def value(self, node: ast.AST) -> Value:
         return self.values.get(node) or UNKNOWN
@@ -123,3 +144,30 @@ class Facts:
                     seen.add(scope)
                     pending += scope.nodes
                     yield scope
+
+
+_NAME_FIELDS = {ast.Name: "id", ast.Attribute: "attr", ast.keyword: "arg", ast.alias: "name"}
+
+
+def _nodes_by_name(facts: Facts) -> dict[str, list[tuple[int, ast.AST]]]:
+    found = defaultdict(list)
+    for place, node in enumerate(node for module in facts.modules.values() for node in module.file.nodes):
+        if name_field := _NAME_FIELDS.get(type(node)):
+            found[getattr(node, name_field)].append((place, node))
+    return found
+
+
+def _nodes_by_kind(facts: Facts) -> dict[Kind, list[ast.AST]]:
+    found = defaultdict(list)
+    for node, value in facts.values.items():
+        for kind in value:
+            found[kind].append(node)
+    return found
+
+
+def _callers(facts: Facts) -> dict[Scope, list[ast.AST]]:
+    found = defaultdict(list)
+    for node, callees in facts.callees.items():
+        for function in callees:
+            found[function].append(node)
+    return found

@@ -30,10 +30,10 @@ class Arguments:
 
     def kept(self) -> Arguments:
         keywords = {name: kept(value) for name, value in self.keywords.items()}
-        return replace(self, positional=[kept(value) for value in self.positional], keywords=keywords)
+        return Arguments([*map(kept, self.positional)], keywords, self.starred, self.double_starred)
 
     def after(self, first: Value) -> Arguments:
-        return replace(self, positional=[first, *self.positional])
+        return Arguments([first, *self.positional], self.keywords, self.starred, self.double_starred)
 
 
 class Frame:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from porter.analysis.classes import forward_name
@@ -28,6 +29,26 @@ _LOOKING = {"print", "zip", "enumerate", "len", "list", "tuple", "append"}
 def holds(kinds: Value, maker: ast.Call) -> bool:
     """Whether a value may be a model that `maker` made."""
     return any(kind.site is maker for kind in only(kinds, SupportObject))
+
+
+def uses_of(facts: Facts, maker: ast.Call) -> list[ast.AST]:
+    """The reads of a model's members, the calls of it, and the calls that are given it."""
+    return facts.cached(_uses_by_maker).get(maker, [])
+
+
+def _uses_by_maker(facts: Facts) -> dict[ast.AST | None, list[ast.AST]]:
+    found: dict[ast.AST | None, list[ast.AST]] = defaultdict(list)
+    for node in (node for module in facts.modules.values() for node in module.file.nodes):
+        if isinstance(node, ast.Call):
+            given = (*node.args, *(keyword.value for keyword in node.keywords))
+            kinds = facts.value(node.func).union(*map(facts.leaves, given))
+        elif isinstance(node, ast.Attribute):
+            kinds = facts.value(node.value)
+        else:
+            continue
+        for maker in {kind.site for kind in only(kinds, SupportObject)}:
+            found[maker].append(node)
+    return found
 
 
 def passed_away(facts: Facts, call: ast.Call, maker: ast.Call) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -65,6 +66,8 @@ class Paths:
         self._readers: dict[Origin, set[Origin]] = defaultdict(set)
         self._fed: dict[Differentiation, set[Origin]] = {}
         self._operands: dict[ast.AST, Sequence[ast.AST]] = {}
+        self._inputs: dict[Origin, list[Origin]] = {}
+        self._stops = functools.cache(autograd.stops)
         self.uses = [use for root in autograd.differentiations for use in self._walk(root)]
 
     def operands(self, node: ast.AST) -> list[ast.AST]:
@@ -91,6 +94,11 @@ class Paths:
         return found + [result for scope in scopes for result in origins.results(scope)]
 
     def inputs(self, origin: Origin) -> list[Origin]:
+        if origin not in self._inputs:
+            self._inputs[origin] = self._find_inputs(origin)
+        return self._inputs[origin]
+
+    def _find_inputs(self, origin: Origin) -> list[Origin]:
         if (operands := self._operands.get(origin.node)) is None:
             inner = self._by_call.get(origin.node)  # type: ignore[call-overload]
             operands = self._operands[origin.node] = inner.targets if inner else self.operands(origin.node)
@@ -101,7 +109,7 @@ class Paths:
         seen = {(use.origin, use.chain) for use in uses}
         for use in uses:
             chain, inner = use.chain, self._by_call.get(use.origin.node)  # type: ignore[call-overload]
-            if not inner.differentiable if inner else self.autograd.stops(use.origin.node):
+            if not inner.differentiable if inner else self._stops(use.origin.node):
                 continue
             if inner and len(chain) < ORDERS:
                 chain = (*chain, inner)
@@ -137,7 +145,7 @@ class Paths:
         if not isinstance(node, ast.arg) or node.arg in ("self", "cls"):
             return False
         scope = self.origins.scopes[node]
-        handed_over = any(scope in scopes for scopes in self.origins.facts.callees.values())
+        handed_over = bool(self.origins.facts.callers(scope))
         return self._wary or scope.name in CALLED or handed_over
 
     def downstream(self, is_start: Callable[[ast.AST], bool]) -> set[Origin]:

@@ -54,6 +54,20 @@ class Scope:
         nodes = (node for scope in self.walk() for node in scope.nodes)
         return {n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)}
 
+    @functools.cached_property
+    def binders(self) -> dict[str, list[ast.AST]]:
+        """The nodes other than parameters that bind each name, here or through `global` or `nonlocal`."""
+        found: dict[str, list[ast.AST]] = {}
+        for inner in self.walk():
+            for node in inner.nodes if inner is self or inner.outer else ():
+                if isinstance(node, ast.Name):
+                    name = None if isinstance(node.ctx, ast.Load) else node.id
+                else:
+                    name = getattr(node, "asname", None) or getattr(node, "name", None)
+                if name and (inner is self or name in inner.outer):
+                    found.setdefault(name, []).append(node)
+        return found
+
     def owner(self, name: str) -> Scope | None:
         """Return the scope whose variable `name` is, seen from here."""
         if name in self.bound:

@@ -67,7 +67,11 @@ def watches_for_unseen_caller(facts: Facts, scope: Scope) -> bool:
     """Whether a function takes an input's gradient and has no known caller, so that any tape may hold it."""
     if not scope.is_function or not any(getattr(node, "attr", "") == "watch" for node in scope.nodes):
         return False
-    return not any(scope in callees for callees in facts.callees.values())
+    return not facts.callers(scope)
+
+
+def _any_watches_for_unseen_caller(facts: Facts) -> bool:
+    return any(watches_for_unseen_caller(facts, scope) for scope in facts.scopes.values())
 
 
 def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
@@ -118,7 +122,7 @@ def _plan(facts: Facts, site: ast.AST, uses: list[ast.AST]) -> TapePlan:
         and takers == uses
         and not any(call not in together and _starts_tape(facts, call) for call in (*pending, *region))
         and not any(isinstance(node, ast.Yield) for node in own)
-        and not any(watches_for_unseen_caller(facts, other) for other in facts.scopes.values())
+        and not facts.cached(_any_watches_for_unseen_caller)
     )
     plan.persistent = plan.dropped and bool(getattr(persistent, "value", False))
     return plan

@@ -45,7 +45,7 @@ def merged(step: Step) -> ast.expr | None:
 def is_inlined(facts: Facts, step: Step) -> bool:
     layer, call = step.layer, step.node
     assert layer and isinstance(call, ast.Call)
-    if layer.kind not in ("Lambda", "Concatenate", *OPERATORS) or _has_other_floats(facts):
+    if layer.kind not in ("Lambda", "Concatenate", *OPERATORS) or facts.cached(_has_other_floats):
         return False
     if layer.code is not call and (call.keywords or len(call.args) != 1 or not facts.row(layer.code)):
         return False

@@ -62,22 +62,18 @@ def check_block(facts: Facts, reader: Reader) -> None:
         raise Refusal(statements[0], f"the shared name `{min(shared)}`")
     if scope.is_class:
         raise Refusal(statements[0], "its place in the body of a class")
-    files = [scope.file] if scope.parent else [module.file for module in facts.modules.values()]
-    for node in (node for file in files for node in file.nodes if node not in own):
+    for node in facts.named(*reader.bound):
+        if node in own or (scope.parent and facts.scope_of(node).file is not scope.file):
+            continue
         if isinstance(node, ast.alias) and node.name in reader.bound and _may_import(facts, node, scope):
             raise Refusal(node, f"the import of the symbolic tensor `{node.name}`")
         name = getattr(node, "id", None) or getattr(node, "attr", None)
         if name not in reader.bound or isinstance(node.ctx, ast.Store):  # type: ignore[attr-defined]
             continue
         is_ours = isinstance(node, ast.Name) and facts.scope_of(node).owner(name) is scope
-        is_imported = (
-            has(facts.value(node.value), Module)
-            if isinstance(node, ast.Attribute)
-            else _is_imported(facts, node)
-        )
         is_symbolic = any(tensor.node for tensor in only(facts.leaves(node), Tensor))
         is_doubtful = has(facts.value(node), Unknown, Shape) or isinstance(node.ctx, ast.Del)  # type: ignore[attr-defined]
-        if ((is_ours or is_imported) and is_symbolic) or (
+        if (is_symbolic and (is_ours or _is_imported(facts, node))) or (
             is_ours and is_doubtful and _follows(node, reader, name)
         ):
             raise Refusal(node, f"the use of the symbolic tensor `{name}` on line {node.lineno}")  # type: ignore[attr-defined]
@@ -91,6 +87,8 @@ def _may_import(facts: Facts, node: ast.alias, scope: Scope) -> bool:
 
 
 def _is_imported(facts: Facts, node: Any) -> bool:
+    if isinstance(node, ast.Attribute):
+        return has(facts.value(node.value), Module)
     owner = facts.scope_of(node).owner(node.id)
     return owner is None or any(isinstance(binding, ast.alias) for binding in bindings(owner, node.id))
 

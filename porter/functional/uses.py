@@ -21,7 +21,7 @@ from porter.analysis.kinds import (
     union,
 )
 from porter.analysis.layer_loops import ignores_weightless_layers
-from porter.analysis.model_uses import ALIKE, FEEDING, graph_readers, holds, passed_away
+from porter.analysis.model_uses import ALIKE, FEEDING, graph_readers, holds, passed_away, uses_of
 from porter.functional.model import Layer, Network, is_chain, tensors_of
 from porter.functional.names import keras_kind
 from porter.lift.errors import Refusal, shown
@@ -51,7 +51,7 @@ def check_program(facts: Facts) -> None:
             raise Refusal(node, f"the program's use of {reference.name}")
     for reader in graph_readers(facts):
         raise Refusal(reader, _at(reader))
-    stems = {snake_case(keras_kind(facts, node)) for node in _nodes(facts)} | {"functional"}
+    stems = {*map(snake_case, {keras_kind(facts, node) for node in _nodes(facts)}), "functional"}
     automatic = re.compile(rf"({'|'.join(stems - {''})})_\d|({'|'.join(stems - {''})})(_loss|/|$)")
     given_names = {n.value for n in _nodes(facts) if isinstance(n, ast.keyword) and n.arg == "name"}
     own = {getattr(node, "value", None) for node in given_names}
@@ -67,7 +67,7 @@ def check_program(facts: Facts) -> None:
 def check_uses(facts: Facts, network: Network) -> None:
     """Check each expression that may hold the model, and note what the class must provide."""
     fed: list[tuple[Value, ast.Call]] = []
-    for node in _nodes(facts):
+    for node in uses_of(facts, network.call):
         if isinstance(node, ast.Call):
             if holds(facts.value(node.func), network.call):
                 _check_call(facts, network, node)
@@ -221,8 +221,8 @@ def _check_order(facts: Facts, network: Network) -> None:
     for step in network.steps:
         if not step.is_one:  # Keras lists branches by their number of ops
             raise Refusal(step.node, f"{shown(step.node)}, which leaves the order of its layers open")
-    for node in _nodes(facts) if facts.dialect.keras3 else ():
-        if isinstance(node, ast.keyword) and node.arg == "training" and isinstance(node.value, ast.Constant):
+    for node in facts.named("training") if facts.dialect.keras3 else ():
+        if isinstance(node, ast.keyword) and isinstance(node.value, ast.Constant):
             call = facts.parents[node]
             if any(step.node is call for step in kept) or facts.scope_of(node).name == "call":
                 raise Refusal(node, f"{_at(call)}, whose flag Keras 3 passes on to other branches")
@@ -230,7 +230,7 @@ def _check_order(facts: Facts, network: Network) -> None:
 
 def _check_shared_state(facts: Facts, network: Network) -> None:
     """A layer that is called twice must see its inputs in Keras's order, if the calls may change it."""
-    if not any(_OF_STATE.search(module.file.text) for module in facts.modules.values()):
+    if not facts.mentions(_OF_STATE.pattern):
         return
     for layer in network.layers:
         written = [step for step in network.steps if step.layer is layer]

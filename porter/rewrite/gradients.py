@@ -176,7 +176,7 @@ def only_binding(program: Program, use: ast.expr) -> ast.Assign | None:
         shared = owner is None or use.id in owner.shared or ("parameter", owner, use.id) in facts.heap.cells
         nodes = [] if shared or owner is None else [n for n in owner.nodes if getattr(n, "id", "") == use.id]
     elif isinstance(use, ast.Attribute) and getattr(use.value, "id", "") == "self":
-        nodes = [n for n in program.nodes() if isinstance(n, ast.Attribute) and n.attr == use.attr]
+        nodes = [n for n in program.facts.named(use.attr) if isinstance(n, ast.Attribute)]
     else:
         return None
     stores = [node for node in nodes if not isinstance(node.ctx, ast.Load)]  # type: ignore[attr-defined]

@@ -33,7 +33,7 @@ def native_optimizer(
     given = _settings(rewrite, made, found[2]) if found else None
     if found is None or given is None or program.uses(_NEED_THE_SUPPORT_CODE):
         return None
-    if any(isinstance(node, ast.keyword) and node.arg == "constraint" for node in program.nodes()):
+    if any(isinstance(node, ast.keyword) for node in program.facts.named("constraint")):
         return None
     if not all(mention in stepping for mention in mentions(rewrite, maker.targets[0])):
         return None
@@ -97,10 +97,10 @@ def mentions(rewrite: Rewrite, target: ast.expr) -> list[ast.AST]:
         owner.parent is not None or owner.file.path not in rewrite.program.imported
     )
     found: list[ast.AST] = []
-    for node in rewrite.program.nodes():
-        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load) and owner:
+    for node in rewrite.facts.named(name or ""):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and owner:
             found += [node] if not is_private or rewrite.facts.scope_of(node).owner(node.id) is owner else []
-        elif isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Load):
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
             found += [] if is_private else [node]
     return found
 

@@ -37,7 +37,11 @@ class Program:
 
     def uses(self, pattern: str) -> bool:
         """Whether the program spells a TensorFlow name that matches."""
-        return any(re.search(pattern, name) for name in {r.name for r in self.facts.references.values()})
+        return any(map(re.compile(pattern).search, self._spelled))
+
+    @cached_property
+    def _spelled(self) -> set[str]:
+        return {reference.name for reference in self.facts.references.values()}
 
     def calls_of(self, pattern: str) -> list[ast.Call]:
         """The calls of the rows whose names match."""

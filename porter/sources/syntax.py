@@ -17,7 +17,9 @@ _SCALARS = {
     "conversion",
     "is_async",
 }
+_MIXED = {"keys", "kw_defaults", "names", "kwd_attrs"}  # lists that may hold None or text
 _FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
+_SIGNS = (ast.expr_context, ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
 
 
 def children(node: AST) -> list[AST]:
@@ -29,8 +31,17 @@ def children(node: AST) -> list[AST]:
         if isinstance(value, AST):
             found.append(value)
         elif value and isinstance(value, list):
-            found += [item for item in value if isinstance(item, AST)]
+            found += [item for item in value if isinstance(item, AST)] if name in _MIXED else value
     return found
+
+
+def operands(node: AST) -> list[AST]:
+    """`children`, less the operators and the marks of loading and storing."""
+    if type(node) is ast.Name:
+        return []
+    if type(node) is ast.Attribute:
+        return [node.value]
+    return [child for child in children(node) if child._fields or not isinstance(child, _SIGNS)]
 
 
 def walk(root: AST) -> list[AST]:

@@ -64,9 +64,8 @@ def check_owners(survey: Survey, scope: Scope, has_weights: bool) -> None:
             elif not (getattr(call.func, "id", "") == "isinstance" or (row and row.name == "tf.function")):
                 raise Obstacle(f"{located(call)}, which is given the object")
     lists: list[ast.expr] = []
-    watched = _REVEALING | WEIGHT_LISTS | _FROZEN_LISTS
-    for node in survey.attributes:
-        if node.attr in watched and _may_hold(survey, node, holders, inside_keras):
+    for node in facts.named(*_REVEALING, *WEIGHT_LISTS, *_FROZEN_LISTS):
+        if isinstance(node, ast.Attribute) and _may_hold(survey, node, holders, inside_keras):
             if node.attr in _REVEALING:
                 raise Obstacle(located(node))
             lists.append(node)

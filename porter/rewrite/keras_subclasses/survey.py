@@ -53,7 +53,11 @@ class Survey:
 
     def family(self, scope: Scope) -> list[Scope]:
         """A class and those that inherit from it."""
-        return [other for other in self.classes if scope in lineage(self.facts, other)]
+        return [other for other, line in self._lineages.items() if scope in line]
+
+    @cached_property
+    def _lineages(self) -> dict[Scope, list[Scope]]:
+        return {scope: lineage(self.facts, scope) for scope in self.classes}
 
     def defines(self, scope: Scope, name: str) -> bool:
         """Whether an attribute of the class's objects is the user's own."""

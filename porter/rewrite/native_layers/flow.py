@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,10 +33,9 @@ class Seen:
     size_is_traced: bool = False
 
 
-def _run(program: Program) -> Run | None:
-    run = Run(program)
+def _after(run: Run, part: Callable[[Run], None]) -> Run | None:
     try:
-        run.run()
+        part(run)
     except Exception as error:  # Keras's layers are always there to fall back on
         if os.environ.get("PORTER_DEBUG") and not isinstance(error, TooLong):
             raise
@@ -43,19 +43,30 @@ def _run(program: Program) -> Run | None:
     return run
 
 
-def run_of(program: Program) -> Run:
-    if (run := program.cached(_run)) is None:
+def _scripts(program: Program) -> Run | None:
+    return _after(Run(program), Run.run_scripts)
+
+
+def _whole(program: Program) -> Run | None:
+    run = program.cached(_scripts)
+    return run and _after(run, Run.run_the_rest)
+
+
+def run_of(program: Program, part: Callable[[Program], Run | None] = _whole) -> Run:
+    if (run := program.cached(part)) is None:
         raise Obstacle("the size of the program, through which shapes could not be followed")
     return run
 
 
 def seen(program: Program, call: ast.Call) -> Seen:
-    run = run_of(program)
-    layers = [layer for layer in run.layers if layer.site is call]
     key = (program.facts.scope_of(call).file.path, *span_of(call), "layer")
     traced = next(iter(only(program.facts.observed.get(key, NOTHING), TracedLayer)), None)
-    if call not in run.reached and not (traced and layers):
+    # In a library, no script reaches the layer, and the rest need not run.
+    is_reached = call in run_of(program, _scripts).reached
+    layers = [layer for layer in run_of(program).layers if layer.site is call] if is_reached or traced else []
+    if not layers:
         raise Obstacle("the lack of a call in this program")
+    run = run_of(program)
     choices = [_spellings(program, layer, _last_size(run, layer)) for layer in layers]
     text = _common(choices)
     is_traced = text is None and traced is not None
@@ -149,9 +160,9 @@ def _rests_on_setting(
 def _as_integer(program: Program, node: ast.expr, value: Symbol) -> str:
     """Keras takes a whole float for a number of units."""
     text = ast.unparse(node)
-    twins = (other for other in program.facts.values if isinstance(other, ast.Name) and other.id == text)
     if value.value is not None:
         return text
+    twins = (n for n in program.facts.named(text) if isinstance(n, ast.Name) and n in program.facts.values)
     kinds = program.facts.values.get(node) or frozenset().union(*map(program.facts.value, twins))
     return text if is_number(kinds, ("int", "setting")) else f"int({text})"
 

@@ -95,7 +95,7 @@ class WeightUses:
                     self._bound(part, None) for part in (parts if place is None else parts[place:][:1])
                 )
             case ast.Attribute(_, name):
-                nodes = (n for n in self.program.nodes() if isinstance(n, ast.Attribute) and n.attr == name)
+                nodes = (n for n in self.facts.named(name) if isinstance(n, ast.Attribute))
                 return all(self._followed(node, place) for node in nodes if isinstance(node.ctx, ast.Load))
         return False
 
@@ -116,7 +116,7 @@ class WeightUses:
         return True
 
     def _returned(self, scope: Scope, place: int | None) -> bool:
-        sites = [site for site, scopes in self.facts.callees.items() if scope in scopes]
+        sites = self.facts.callers(scope)
         direct = all(
             isinstance(site, ast.Call) and is_all(self.facts.value(site.func), Function) for site in sites
         )

@@ -66,8 +66,7 @@ def autograd_call(rewrite: Rewrite, node: ast.expr) -> ast.expr | None:
 
 def _needs_list(rewrite: Rewrite, node: ast.expr) -> bool:
     """torch returns a tuple, which serves unless the program adds to it, changes it or prints it."""
-    results = rewrite.value(node)
-    for use in (use for use, value in rewrite.facts.values.items() if value & results):
+    for use in (use for kind in rewrite.value(node) for use in rewrite.facts.holders(kind)):
         parent = rewrite.parent(use)
         if isinstance(parent, ast.Call):
             if not (

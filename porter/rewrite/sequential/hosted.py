@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 
 from porter.analysis.kinds import Container, Tuple, has
 from porter.analysis.layer_loops import ignores_weightless_layers
-from porter.analysis.model_uses import ALIKE, FEEDING, WEIGHT_LISTS, graph_readers, holds, passed_away
+from porter.analysis.model_uses import (
+    ALIKE,
+    FEEDING,
+    WEIGHT_LISTS,
+    graph_readers,
+    holds,
+    passed_away,
+    uses_of,
+)
 from porter.rewrite.code import argument, literal
 from porter.rewrite.native_layers import proofs
 from porter.rewrite.native_layers.arguments import Obstacle, kind_of, located
@@ -44,8 +52,11 @@ def check_hosted(program: Program, model: Model) -> Hosted:
         raise Obstacle(seer)
     facts = program.facts
     hosted = Hosted(not fits_without_input(program, model) or any(not entry.native for entry in model.layers))
-    for node in program.nodes():
-        hosted.keeps_input |= isinstance(node, ast.Attribute) and _reads_shape(program, node)
+    shapes = facts.named("input_shape", "output_shape", "input", "output")
+    hosted.keeps_input |= any(
+        _reads_shape(program, node) for node in shapes if isinstance(node, ast.Attribute)
+    )
+    for node in uses_of(facts, model.call):
         if isinstance(node, ast.Call):
             if holds(facts.value(node.func), model.call):
                 hosted.keeps_input |= _may_be_nest(program, node)
@@ -69,7 +80,8 @@ def check_hosted(program: Program, model: Model) -> Hosted:
             ):
                 raise Obstacle(located(node))
             hosted.keeps_input |= node.attr == "summary"
-    if any(_is_key(program, model, node) for node in program.nodes()):
+    is_named = any(_name_of(entry) is not None for entry in (model.entries[0], model.entries[-1]))
+    if is_named and any(_is_key(program, model, node) for node in program.nodes()):
         raise Obstacle("a dict that goes by the name of one of its layers")
     return hosted
 

@@ -39,6 +39,7 @@ from porter.rewrite.native_layers.running.values import (
 from porter.rewrite.program import Program
 
 _DEEPEST = 40
+_STEPS_PER_CALL = 8  # one expression may call every layer of the program
 _TRANSPARENT = {"function", "staticmethod", "classmethod", "property", "cached_property", "with_name_scope"}
 _SAME_ELEMENTS = {"shuffle", "repeat", "prefetch", "cache", "take", "skip", "filter", "as_numpy_iterator"}
 _RUN_THE_MODEL = {"fit", "predict", "evaluate", "predict_on_batch", "train_on_batch", "test_on_batch"}
@@ -60,12 +61,14 @@ class Run(Builtins):
         self.arguments: dict[ast.AST, list[Any]] = {}  # the values of each argument of such a call
         self._sizes: dict[Scope, list[ast.expr]] = {}
 
-    def run(self) -> None:
-        """Run the scripts, then whatever they did not call."""
-        facts = self.facts
-        for path in sorted(facts.modules, key=lambda path: path in self.program.imported):
+    def run_scripts(self) -> None:
+        for path in sorted(self.facts.modules, key=lambda path: path in self.program.imported):
             self.run_module(path)
         self.reached = {layer.site for layer in self.layers if layer.inputs}
+
+    def run_the_rest(self) -> None:
+        """Run whatever the scripts did not call."""
+        facts = self.facts
         self.frame = self.frames[next(iter(facts.modules.values()))]
         for scope in sorted(
             facts.scopes.values(), key=lambda scope: scope.parent is None or scope.parent.is_class
@@ -103,6 +106,7 @@ class Run(Builtins):
         return self.either(partial(self.invoke, node, each, given) for each in callees if each != ABSENT)
 
     def invoke(self, site: ast.AST, callee: Any, given: Given) -> Any:
+        self.steps += _STEPS_PER_CALL
         made = self._invoke(site, callee, given)
         if self.caller is None and isinstance(callee, (Instance, Layer)):
             self.roots.add(callee)

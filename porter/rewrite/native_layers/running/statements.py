@@ -60,9 +60,13 @@ class Exits:
 
 
 def merged(states: list[State]) -> State:
-    names = {name: None for state in states for name in state.names}
+    names: dict[str, Any] = {}
+    for state in states:
+        for name, value in state.names.items():
+            if (earlier := names.setdefault(name, value)) is not value:
+                names[name] = join(earlier, value)
     return State(
-        {name: join_all(state.names[name] for state in states if name in state.names) for name in names},
+        names,
         frozenset().union(*(state.unbuilt for state in states)),
         frozenset().union(*(state.unsized for state in states)),
         join_all(state.result for state in states),
@@ -133,8 +137,9 @@ class Statements:
 
     def truth(self, test: ast.expr) -> bool | None:
         value = self.evaluate(test)
-        if ast.unparse(test) == "__name__ == '__main__'":
-            return None if self.frame.scope.file.path in self.program.imported else True
+        match test:
+            case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
+                return None if self.frame.scope.file.path in self.program.imported else True
         known = plain(value, self)
         return bool(known) if self.in_layer and known is not self else None
 

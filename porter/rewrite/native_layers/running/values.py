@@ -220,7 +220,7 @@ def is_narrow(dtype: str) -> bool:
 
 def join(left: Any, right: Any, depth: int = 4) -> Any:
     """What stands for either value. It equals `left` if that does."""
-    if left == right:
+    if left is right or left == right:
         return left
     match left, right:
         case Symbol(), Symbol():
