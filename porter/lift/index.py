@@ -6,9 +6,9 @@ import ast
 import builtins
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from keyword import iskeyword
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from porter.lift.errors import Refusal, Restart
 from porter.lift.text import Source
@@ -18,6 +18,7 @@ from porter.tables.twins import for_mode, short_name
 
 Key = tuple[ast.AST, str]  # a scope and a name in it; a class also stands for its instances
 N = TypeVar("N", bound=ast.AST)
+F = TypeVar("F", bound=Callable[..., Any])
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 SCOPES = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
 _DECLARING: tuple[type[ast.AST], ...] = (
@@ -59,6 +60,18 @@ def _resolved(table: Table, name: str, v1: bool) -> tuple[str, Row | None]:
         return "", None
     row = table.find(for_mode(canonical := table.canonical(name, v1), False))
     return short_name(row.name if row else canonical), row
+
+
+def remembered(ask: F) -> F:
+    """Answer once in each reading. The first parameter is the index, and no caller may change the answer."""
+
+    @functools.wraps(ask)
+    def answer(index: Index, about: Any) -> Any:
+        if (found := index.facts.get((ask, about), ...)) is ...:
+            found = index.facts[ask, about] = ask(index, about)
+        return found
+
+    return cast(F, answer)
 
 
 class Index:
@@ -158,8 +171,10 @@ class Index:
 
     @staticmethod
     def identifier(node: ast.AST | None) -> str:
-        fields = ("id", "attr", "arg", "asname", "name")
-        return next((name for field in fields if isinstance(name := getattr(node, field, None), str)), "")
+        for field in ("id", "attr", "arg", "asname", "name"):
+            if isinstance(name := getattr(node, field, None), str):
+                return name
+        return ""
 
     def _declare(self, node: ast.AST) -> None:
         if isinstance(node, ast.Name):
@@ -210,6 +225,7 @@ class Index:
         base = self.definitions.get(self.key(owner.bases[0])) if len(owner.bases) == 1 else None
         return [owner, *(self.lineage(base) if isinstance(base, ast.ClassDef) and base is not owner else ())]
 
+    @remembered
     def makers(self, owner: ast.ClassDef) -> list[ast.Call]:
         """The calls that make a class, or one derived from it."""
         made = ((call, self.definitions.get(self.key(call.func))) for call in self.all(ast.Call))
@@ -227,7 +243,6 @@ class Index:
                 self.definitions.setdefault((owner, method.name), method)
         self._heirs = heirs
         self._found.clear()
-        self._keys.clear()
 
     def lookup(self, scope: ast.AST, name: str) -> Key | None:
         if (scope, name) not in self._found:
@@ -235,7 +250,7 @@ class Index:
         return self._found[scope, name]
 
     def _look_up(self, scope: ast.AST, name: str) -> Key | None:
-        for outer in (scope, *(o for o in self.ancestors(scope) if isinstance(o, SCOPES))):
+        for outer in self._visible_from(scope):
             if self._outer.get((outer, name)):
                 return self.source_of[scope].tree, name
             is_hidden = isinstance(outer, ast.ClassDef) and outer is not scope
@@ -247,6 +262,10 @@ class Index:
                 if (home, name) in self._bound:
                     return self.lookup(home, name)
         return None
+
+    @remembered
+    def _visible_from(self, scope: ast.AST) -> list[ast.AST]:
+        return [scope, *(outer for outer in self.ancestors(scope) if isinstance(outer, SCOPES))]
 
     def key(self, node: ast.AST | None) -> Key | None:
         if node in self._keys:
@@ -287,11 +306,13 @@ class Index:
 
     def api(self, node: ast.AST | None) -> str:
         """The short name of the TensorFlow function that a node names or calls, such as `nn.relu`."""
-        return self._entry(node)[0]
+        return (self._entries.get(node) or self._entry(node))[0]
 
     def callee(self, call: ast.AST | None) -> ast.FunctionDef | None:
-        if not isinstance(call, ast.Call):
-            return None
+        return self._callee(call) if isinstance(call, ast.Call) else None
+
+    @remembered
+    def _callee(self, call: ast.Call) -> ast.FunctionDef | None:
         if isinstance(call.func, ast.Attribute) and (line := self._searched(call.func)):
             methods = (item for owner in line for item in owner.body if isinstance(item, ast.FunctionDef))
             return next((method for method in methods if method.name == call.func.attr), None)
@@ -332,6 +353,7 @@ class Index:
             return None
         return dict(zip(names, args)) | {k.arg: k.value for k in call.keywords if k.arg and k.arg in names}
 
+    @remembered
     def arguments_for(self, key: Key) -> list[ast.expr] | None:
         """What each call gives a parameter, if all calls are known."""
         function = key[0]
@@ -349,6 +371,7 @@ class Index:
         while known != len(self.instances) + len(self.mixed):
             known, self.flows, self.calls = len(self.instances) + len(self.mixed), [], defaultdict(list)
             self._keys.clear()
+            self.facts.clear()
             for node in (node for kind in kinds for node in self.all(kind)):
                 self._add_flows(node)
             for value, key in self.flows if self.all(ast.ClassDef) else ():
@@ -379,19 +402,16 @@ class Index:
     def values_of(self, key: Key | None) -> list[ast.expr]:
         return self._values.get(key, [])  # type: ignore[arg-type]
 
+    @remembered
     def stores(self, key: Key | None) -> list[ast.AST]:
         return [node for node in self.uses.get(key, ()) if not is_load(node)] if key else []
 
     def loads(self, key: Key | None) -> list[ast.AST]:
         return [node for node in self.uses.get(key, ()) if is_load(node)] if key else []
 
+    @remembered
     def is_only_called(self, function: ast.FunctionDef) -> bool:
         """Whether `calls` has every call of a function."""
-        if ("only called", function) not in self.facts:
-            self.facts["only called", function] = self._is_only_called(function)
-        return bool(self.facts["only called", function])
-
-    def _is_only_called(self, function: ast.FunctionDef) -> bool:
         owner = self.class_of(function)
         if owner is None:
             uses = self.loads((self.scope(function), function.name))

@@ -285,5 +285,6 @@ def _passed(graph: Graph, key: Key, depth: int) -> Value | None:
     index = graph.index
     if not isinstance(key[0], ast.FunctionDef) or [type(store) for store in index.stores(key)] != [ast.arg]:
         return None
-    first, *others = [find(graph, given, depth + 1) for given in index.arguments_for(key) or [None]]  # type: ignore[list-item]
-    return first if all(other is first for other in others) else None
+    found = (find(graph, given, depth + 1) for given in index.arguments_for(key) or ())
+    first = next(found, None)
+    return first if first and all(other is first for other in found) else None

@@ -28,6 +28,7 @@ from porter.sources.project import Project
 from porter.tables import Table
 
 MOST_WORK = 200_000  # nodes, summed over the readings of one program
+_TOO_LARGE = "its size"
 
 
 @dataclass
@@ -49,7 +50,7 @@ def lift(project: Project, files: list[SourceFile], table: Table, v1: bool) -> L
     """The first attempt keeps the program's loops and branches where it can. A second writes them out."""
     first = _Attempt(project, files, table, v1, is_thorough=False)
     lifting = first.run()
-    if lifting.obstacle and first.kept_loops:
+    if lifting.obstacle and first.kept_loops and lifting.obstacle.construct != _TOO_LARGE:
         second = _Attempt(project, files, table, v1, is_thorough=True).run()
         return lifting if second.obstacle else second
     return lifting
@@ -84,7 +85,7 @@ class _Attempt:
                     sources = finished([source.edited() for source in self.sources], originals, self.read)
                     return Lifting({source.path: source for source in sources})
             self.kept_loops = False
-            raise Refusal(None, "its size")
+            raise Refusal(None, _TOO_LARGE)
         except Refusal as refusal:
             return Lifting(obstacle=_obstacle(refusal, self.sources))
 

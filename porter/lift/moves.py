@@ -131,13 +131,11 @@ def split(index: Index, statement: ast.Assign) -> None:
             pairs = [(part, item) for part in parts]
         case ast.Tuple(parts), ast.List(items) if len(parts) == len(items):
             pairs = list(zip(parts, items))
+    if len(pairs) < 2:
+        return
     assigned = {ast.unparse(part) for part, _ in pairs}
     reads = {ast.unparse(node) for _, made in pairs for node in walk(made) if is_load(node)}
-    if (
-        len(pairs) > 1
-        and not assigned & reads
-        and not any(isinstance(part, ast.Starred) for part, _ in pairs)
-    ):
+    if not assigned & reads and not any(isinstance(part, ast.Starred) for part, _ in pairs):
         source.rewrite(statement, [f"{source.code(t)} = {bare(source.code(v), v)}" for t, v in pairs])
         raise Restart
 

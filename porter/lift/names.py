@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 
 from porter.lift.errors import Refusal, shown
@@ -75,8 +76,12 @@ def is_optimizer(name: str) -> bool:
 
 def is_harmless(index: Index, node: ast.AST) -> bool:
     """Whether a name has nothing to do with the graph."""
-    row = index.row(node)
-    return bool(_HARMLESS.match(index.api(node)) or (row and row.path.name == "dtypes.yaml"))
+    return _is_harmless(index.api(node), index.row(node))
+
+
+@functools.lru_cache(4096)
+def _is_harmless(name: str, row: Row | None) -> bool:
+    return bool(_HARMLESS.match(name) or (row and row.path.name == "dtypes.yaml"))
 
 
 def is_op(index: Index, node: ast.AST) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from porter.lift.index import Index, Key, is_load, paired
+from porter.lift.index import Index, Key, is_load, paired, remembered
 
 _CHANGERS = {
     *("append", "extend", "insert", "pop", "remove", "clear", "update", "setdefault", "popitem"),
@@ -59,6 +59,7 @@ def assigned(index: Index, store: ast.AST) -> ast.expr | None:
     return next((value for target, value in pairs if target is store), None)
 
 
+@remembered
 def origins(index: Index, node: ast.AST) -> list[ast.expr] | None:
     """All the expressions whose value a name may hold where it is read, or None if some are unknown."""
     if (key := index.key(node)) is None or index.imported(node):
@@ -85,15 +86,19 @@ def origin(index: Index, node: ast.AST) -> ast.AST:
 
 def _is_plain_attribute(index: Index, node: ast.AST, key: Key) -> bool:
     """Whether every store of an attribute is seen as one, and its holder is of that class for certain."""
-    if any(other.attr == key[1] for other in unowned_stores(index)):
+    if any(other.attr == key[1] for other in unowned_stores(index)) or not _is_plain_class(index, key[0]):
         return False
-    if any(other.attr in ("__dict__", "__setattr__") for other in index.all(ast.Attribute)):
-        return False
-    kinds = {index.definitions[index.key(call.func)] for call in index.makers(index.lineage(key[0])[-1])}  # type: ignore[arg-type]
     holder = index.key(getattr(node, "value", None))
     values = index.values_of(holder) if holder in index.instances else []
-    is_sure = all(index.key(v) in index.instances or v in index.makers(key[0]) for v in values)  # type: ignore[arg-type]
-    return len(kinds) < 2 and is_sure
+    return all(index.key(v) in index.instances or v in index.makers(key[0]) for v in values)  # type: ignore[arg-type]
+
+
+@remembered
+def _is_plain_class(index: Index, owner: ast.ClassDef) -> bool:
+    if any(node.attr in ("__dict__", "__setattr__") for node in index.all(ast.Attribute)):
+        return False
+    made = {index.definitions[index.key(call.func)] for call in index.makers(index.lineage(owner)[-1])}
+    return len(made) < 2
 
 
 def unowned_stores(index: Index) -> list[ast.Attribute]:
@@ -103,6 +108,7 @@ def unowned_stores(index: Index) -> list[ast.Attribute]:
     return index.facts["unowned"]
 
 
+@remembered
 def aliases(index: Index, key: Key) -> set[Key]:
     """The names that may hold the same array or list, or a view of it."""
 
@@ -147,6 +153,7 @@ def _changes(index: Index, node: ast.AST) -> bool:
     return False
 
 
+@remembered
 def returned(index: Index, function: ast.FunctionDef | ast.Lambda) -> list[ast.expr]:
     if isinstance(function, ast.Lambda):
         return [function.body]
@@ -174,6 +181,7 @@ def made_by(index: Index, node: ast.AST, seen: set[ast.AST] | None = None) -> se
     return set().union(*(made_by(index, value, seen) for value in given)) if given else {""}
 
 
+@remembered
 def record_fields(index: Index, call: ast.AST) -> list[str] | None:
     """The fields of the named tuple that a call makes."""
     if not isinstance(call, ast.Call):

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from porter.lift.errors import Crowded, Refusal
+from porter.sources import syntax
 
 _TAG = re.compile("\0(\\d+)\1")
 _GONE = "\2"
@@ -38,21 +39,10 @@ def wrapped(head: str, items: list[str], tail: str, column: int) -> str:
     return "\n".join([head, *indented(rows, "    "), tail])
 
 
-_LEAVES = (ast.expr_context, ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
-
-
 def children(node: ast.AST) -> list[ast.AST]:
     """Remembered on the node, as a tree is walked many times and never changed."""
-    if "children" in node.__dict__:
-        return node.children  # type: ignore[attr-defined]
-    found: list[ast.AST] = []
-    node.children = found  # type: ignore[attr-defined]
-    for name in node._fields:
-        value = getattr(node, name, None)
-        if type(value) is list:
-            found += [item for item in value if isinstance(item, ast.AST) and not isinstance(item, _LEAVES)]
-        elif isinstance(value, ast.AST) and not isinstance(value, _LEAVES):
-            found.append(value)
+    if (found := node.__dict__.get("children")) is None:
+        found = node.children = syntax.operands(node)  # type: ignore[attr-defined]
     return found
 
 
@@ -65,6 +55,19 @@ def walk(node: ast.AST) -> list[ast.AST]:
             pending += children(part)[::-1]
         node.inside = found  # type: ignore[attr-defined]
     return node.inside  # type: ignore[attr-defined]
+
+
+def _read(tree: ast.Module) -> tuple[list[ast.AST], dict[ast.AST, ast.AST]]:
+    """The nodes of a new tree in the order of the source, and the parent of each."""
+    nodes: list[ast.AST] = []
+    parents: dict[ast.AST, ast.AST] = {}
+    pending: list[ast.AST] = [tree]
+    while pending:
+        nodes.append(node := pending.pop())
+        for child in reversed(syntax.operands(node)):
+            parents[child] = node
+            pending.append(child)
+    return nodes, parents
 
 
 def title(definition: ast.FunctionDef | ast.ClassDef) -> ast.Name:
@@ -84,8 +87,7 @@ class Source:
         for line in self.lines:
             self._starts.append(self._starts[-1] + len(line) + 1)
         self._edits: dict[tuple[int, int], str] = {}
-        self.nodes = walk(self.tree)
-        self.parents = {child: node for node in self.nodes for child in children(node)}
+        self.nodes, self.parents = _read(self.tree)
         blocks = (n for n in self.nodes if isinstance(n, (ast.FunctionDef, ast.For, ast.With)))
         self.unit = next((self.indent(n.body[0])[len(self.indent(n)) :] for n in blocks), "") or "    "
 
