@@ -8,6 +8,7 @@ import re
 
 from porter.lift.errors import Refusal, shown
 from porter.lift.index import Index
+from porter.tables import Row
 
 PLACEHOLDERS = {"placeholder", "placeholder_with_default", "sparse_placeholder"}
 MAKERS = {"Variable", "get_variable"}

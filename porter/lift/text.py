@@ -64,7 +64,7 @@ def _read(tree: ast.Module) -> tuple[list[ast.AST], dict[ast.AST, ast.AST]]:
     pending: list[ast.AST] = [tree]
     while pending:
         nodes.append(node := pending.pop())
-        for child in reversed(syntax.operands(node)):
+        for child in reversed(children(node)):
             parents[child] = node
             pending.append(child)
     return nodes, parents
