@@ -26,6 +26,16 @@ SAMPLES_PER_ROW = 4
 _SMOOTH_INPUT = re.compile(r"\b(real|positive|unit|spd)\(")
 _LISTS = ("values", "inputs", "t_list", "data")
 _PREFIXES = {"F": "{}.nn.functional", "nn": "{}.nn", "layers": "paddle.fluid.layers"}
+# Some native forms are only for programs that take no second derivative.
+_TWICE = """
+def twice():
+    x = tf.Variable(1.0)
+    with tf.GradientTape() as outer:
+        with tf.GradientTape() as inner:
+            y = x * x
+        slope = inner.gradient(y, x)
+    return outer.gradient(slope, x)
+"""
 
 
 @dataclass
@@ -35,10 +45,13 @@ class Case:
     inputs: list[np.ndarray]
     labels: dict[int, str]  # the inputs to differentiate by
     needs: dict[str, tuple[str, str]] = field(default_factory=dict)
+    higher: dict[str, str] = field(default_factory=dict)  # the code in a program that differentiates twice
 
     def job(self, place: int, spelled: bool) -> dict[str, Any]:
         inputs = [(array.tolist(), str(array.dtype), array.shape) for array in self.inputs]
-        code = {key: _with_spelled_operators(text) if spelled else text for key, text in self.code.items()}
+        code = self.code
+        if spelled:
+            code = {key: _with_spelled_operators(text) for key, text in (self.higher or code).items()}
         job = {"code": code, "inputs": inputs, "needs": self.needs, "place": place, "spelled": spelled}
         return job | {"departs": self.name in _listed()["as_in_tensorflow"]}
 
@@ -121,7 +134,8 @@ def _row_cases(row: Row, target: str) -> Iterator[Case]:
         and not (sample.gradient or target in sample.known)
     ]
     # An op is judged on real numbers if it takes them.
-    samples = [sample for sample in samples if "complex" not in sample.code] or samples
+    if any("complex" not in sample.code for sample in row.samples):
+        samples = [sample for sample in samples if "complex" not in sample.code]
     for sample in samples[:SAMPLES_PER_ROW]:
         program = sample_program(row, sample)
         single = program.code.partition("\ndef loose")[0]
@@ -130,12 +144,13 @@ def _row_cases(row: Row, target: str) -> Iterator[Case]:
             continue
         sources = {"float64": single.replace("float32", "float64"), "float32": single}
         ports = {precision: convert_source(code, target) for precision, code in sources.items()}
-        needs = {need: catalog_for(target).find(need) for port in ports.values() for need in port.needs}
+        higher = {precision: convert_source(code + _TWICE, target) for precision, code in sources.items()}
+        every = [*ports.values(), *higher.values()]
+        needs = {need: catalog_for(target).find(need) for port in every for need in port.needs}
         if all(need.exported for need in needs) and not any(port.todos for port in ports.values()):
             homes = {need.exported: (home.module.name, home.name) for need, home in needs.items() if home}
-            yield Case(
-                row.name, {key: port.code for key, port in ports.items()}, program.inputs, labels, homes
-            )
+            codes = ({key: port.code for key, port in side.items()} for side in (ports, higher))
+            yield Case(row.name, next(codes), program.inputs, labels, homes, next(codes))
 
 
 def _arguments(row: Row, module: ast.Module, target: str) -> dict[str, ast.expr]:
