@@ -147,11 +147,23 @@ class Planner:
         keys[part] = value
         return leaves if value.kind is not Kind.GROUP else [leaf for leaf in leaves if leaf.kind is Kind.FED]
 
+    def _feed_each(self, key: ast.AST, group: Value) -> None:
+        """Write `{pair: values}` as `{pair[0]: values[0], pair[1]: values[1]}`."""
+        index, feed = self.index, self.index.parents[key]
+        if isinstance(feed, ast.Dict) and group.container != "dict":
+            given = feed.values[feed.keys.index(key)]  # type: ignore[arg-type]
+            if moves.is_simple(given) or (isinstance(given, ast.Subscript) and moves.is_simple(given.value)):
+                whole, values, count = index.code(key), index.code(given), len(group.items or {})
+                pairs = "".join(f"{whole}[{n}]: {values}[{n}], " for n in range(count - 1))
+                index.source_of[key].replace(key, f"{pairs}{whole}[{count - 1}]")
+                moves.replace(index, given, f"{values}[{count - 1}]")
+
     def plan(self, run: Run) -> Call:
         call = Call(run)
         fed = {key: self._key(key, call.keys) for key in run.feed.keys}
         for key, value in call.keys.items():
             if value.kind is Kind.GROUP and any(key in way for way in run.feed.ways):
+                self._feed_each(key, value)
                 raise Refusal(key, f"the feed key {shown(key)}, which is not known to be one tensor")
         self.graph.accounted |= {*run.fetches, *call.keys}
         if self._stays(run):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from porter.lift import listings, names
 from porter.lift.effects import Effects, effects_of
-from porter.lift.errors import Refusal, shown
+from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.known import find
 from porter.lift.model import Built, Kind, Value
 from porter.lift.origins import origin
@@ -155,6 +155,7 @@ class Lifetimes:
         graph, index, source = self.graph, self.index, self.index.source_of[statement]
         run = self.sessions.calls[statement.value]  # type: ignore[index]
         listings.look_up(graph, statement)
+        self._set_apart(statement, run.fetch)
         chosen, built = self.builder.initialized_by(run.fetch), graph.built
         built = next((b for b in (built, *self._graphs.values()) if set(chosen) & set(b.variables)), built)
         if run.given:
@@ -193,6 +194,16 @@ class Lifetimes:
                 partial(source.rewrite, statement, [f"{self._remember(built, chosen, statement)}.restore()"])
             )
         built.initialized |= set(chosen)
+
+    def _set_apart(self, statement: ast.Expr, fetch: ast.expr) -> None:
+        """An iterator that starts with the variables gets a run of its own."""
+        source, items = self.index.source_of[statement], getattr(fetch, "elts", ())
+        starts = [item for item in items if self.index.identifier(item) == "initializer"]
+        if starts and isinstance(statement.value, ast.Call):
+            first = ", ".join(source.code(item) for item in items if item not in starts)
+            second = source.code(statement, {fetch: f"[{', '.join(map(source.code, starts))}]"})
+            source.rewrite(statement, [f"{source.code(statement.value.func)}([{first}])", second])
+            raise Restart
 
     def _is_overwritten(self, statement: ast.stmt, built: Built, chosen: list[Value]) -> bool:
         """Whether the next statement restores all that an initializer sets."""

@@ -56,6 +56,8 @@ _LOSSES = {
 _METRICS = {
     "metrics.mean": ("{0}", "{tf}.ones_like({0})"),
     "metrics.accuracy": ("{tf}.equal({0}, {1})", "{tf}.ones_like({0})"),
+    "metrics.precision": ("{0} & {1}", "{1}"),
+    "metrics.recall": ("{0} & {1}", "{0}"),
     "metrics.mean_squared_error": ("{tf}.square({1} - {0})", "{tf}.ones_like({0})"),
     "metrics.mean_absolute_error": ("{tf}.abs({1} - {0})", "{tf}.ones_like({0})"),
 }
@@ -172,6 +174,8 @@ def _metric(graph: Graph, call: ast.Call) -> str:
     )
     operands = [index.code(given[name]) for name in ("values", "labels", "predictions") if name in given]
     lines = [f"{name} = {tf}.Variable(0.0, trainable=False, is_local=True)" for name in (total, count)]
+    if stem in ("precision", "recall"):
+        operands = [f"{tf}.cast({operand}, {tf}.bool)" for operand in operands]
     if len(operands) == 1:
         lines.append(f"{first} = {operands[0]}")
     else:

@@ -69,6 +69,9 @@ def refuse_unknown_names(index: Index) -> None:
     for node in sorted(names.whole_names(index), key=lambda node: node.lineno):
         name = index.api(node)
         is_spelled_anew = name in lowering.FORMS or name in _RENAMED or name in _ELSEWHERE
+        is_spelled_anew |= any(
+            getattr(outer, "arg", "") == "shape_invariants" for outer in index.ancestors(node)
+        )
         is_namespace = isinstance(index.parents[node], ast.Assign) and not index.row(node)
         if not (
             names.is_known(index, node)
@@ -194,6 +197,9 @@ def _rename_calls(graph: Graph) -> None:
             source.replace(
                 call, f"({', '.join(index.code(given[n]) for n in ('indices', 'values', 'dense_shape'))})"
             )
+        elif name == "while_loop":  # eager code has no static shapes to keep
+            for item in (item for item in call.keywords if item.arg == "shape_invariants"):
+                source.drop_item(item)
         elif name == "make_template":
             _write_out_template(index, call)
         elif name == "data.Iterator.from_structure":

@@ -259,7 +259,7 @@ class Writer(Layout):
             for value in (value for value in step.writes.values() if value in entry.optional):
                 piece.lines = moves.block(f"if {self.local(value)} is None:", piece.lines, source.unit)
                 piece.lines += moves.block("else:", [conversion(self, value, home)], source.unit)
-        trainers, applying = [step for step in updates if step.gradient], []
+        trainers, applying = [step for step in updates if step.gradient], []  # type: ignore[var-annotated]
         for step in updates:
             number = f"_{trainers.index(step) + 1}" if step.gradient and len(trainers) > 1 else ""
             name = self.local((source.tree, f"grads{number}")) if step.gradient else ""

@@ -206,6 +206,22 @@ KEPT |= {
     "y = x - tf.cond(on, updated, lambda: ema.average(m))\n"
     + SESSION
     + "for mode in (True, False, True, False):\n    print(sess.run(y, {x: data, on: mode}))",
+    "precision and recall": "_, p = tf.metrics.precision([1, 0], x[:, 0] > 0)\n"
+    "_, r = tf.metrics.recall([1, 1], x[:, 1] > 0)\n"
+    + SESSION
+    + "sess.run(tf.local_variables_initializer())\nprint(sess.run([p, r], {x: data}))",
+    "a pair of placeholders as one key": "c, h = tf.placeholder(tf.float32), tf.placeholder(tf.float32)\n"
+    "state = tf.nn.rnn_cell.LSTMStateTuple(c, h)\ny = state.c - state.h\n"
+    + SESSION
+    + "print(sess.run(y, {state: data}))",
+    "a loop that grows a tensor": "y = tf.while_loop(lambda h: tf.shape(h)[0] < 5,\n"
+    "    lambda h: [tf.concat([h, x], 0)], [x], shape_invariants=[tf.TensorShape([None, 2])])\n"
+    + SESSION
+    + SHOW,
+    "an iterator that starts with the variables": "rows = tf.data.Dataset.from_tensor_slices(x).batch(1)\n"
+    "it = rows.make_initializable_iterator()\ny = tf.matmul(it.get_next(), w)\nsess = tf.Session()\n"
+    "sess.run([it.initializer, tf.global_variables_initializer()], {x: data})\n"
+    "print(sess.run(y), sess.run(y))",
     "a numpy function": "y = tf.py_func(lambda a: a * 2, [x], tf.float32)\n" + SESSION + SHOW,
     "variables in a dict": "p = {}\nfor k in 'ab':\n    p[k] = tf.Variable(2.0, name=k)\n"
     "loss = tf.reduce_sum(x * p['a'] * p['b'])\n"
