@@ -241,7 +241,7 @@ class Reader:
         elif row := facts.row(node):
             if _STATIC_ROWS.search(row.name):
                 return []
-            if not any(tensors_of(parts)) and not is_pure_call(facts, node):
+            if row.name.endswith("_phase") or not (any(tensors_of(parts)) or is_pure_call(facts, node)):
                 raise Refusal(node, f"{shown(node)}, which Keras evaluates once")
             is_one = ".keras." not in row.name or ".ops." in row.name
             return self._op(node, parts, is_one and _has_known_order(facts, node, parts))

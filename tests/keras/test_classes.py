@@ -232,6 +232,7 @@ def before_model(lines):
         (BRANCHES + "print(both.shape)", "symbolic tensor `both`"),
         (BRANCHES + "model.add_loss(lambda: 1.0)", "model.add_loss"),
         (BRANCHES.replace("* 0.5", "* rng.rand()"), "evaluates once"),
+        (BRANCHES.replace("long * 2.0", "keras.backend.in_train_phase(long * 2.0, long)"), "evaluates once"),
         ("w = np.ones(4)" + BRANCHES.replace("* 0.5", "* w"), "operand `w`"),
         (BRANCHES.replace("Dense(4)(", "Dense(short.shape[-1])("), "the expression"),
         (BRANCHES.replace("((3,))", "((3,), dtype='uint8')"), "dtype"),

@@ -36,3 +36,9 @@ model.fit(np.ones(1), np.ones(1), callbacks=[Anneal()])
 @pytest.mark.parametrize(("options", "lines"), [("", [9, 11, 14]), (", run_eagerly=True", [])])
 def test_python_that_fit_would_freeze_is_marked(options, lines):
     assert sorted(mark.line for mark in porter.convert_source(TRACED.format(options), "torch").todos) == lines
+
+
+@pytest.mark.parametrize(("flag", "lines"), [("", [3]), (", training=True", [])])
+def test_a_phase_that_a_functional_model_would_fix_is_marked(flag, lines):
+    code = f"import keras\nx = keras.Input((2,))\ny = keras.backend.in_train_phase(x * 2, x{flag})\n"
+    assert [mark.line for mark in porter.convert_source(code, "torch", keras="2").todos] == lines

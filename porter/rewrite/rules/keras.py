@@ -1,4 +1,4 @@
-"""Marks the Python that `fit` would have run only once, while it traced a model's methods."""
+"""Marks the Python that Keras would have run only once, while it traced or built a model."""
 
 from __future__ import annotations
 
@@ -98,3 +98,17 @@ def distributed_in_a_graph(rewrite: Rewrite, node: ast.Call) -> None:
         )
         mark = rewrite.todo if stateful or facts.mentions("mask_zero|Masking|mask ?=") else rewrite.note
         mark(node, row.name, message)
+
+
+@rule(ast.Call, turn=Turn.AROUND)
+def phase_among_layers(rewrite: Rewrite, node: ast.Call) -> None:
+    row = rewrite.facts.row(node)
+    if not (row and row.name.endswith(("in_train_phase", "in_test_phase"))) or rewrite.facts.dialect.graph:
+        return
+    symbolic = any(t.node for given in node.args for t in only(rewrite.facts.leaves(given), Tensor))
+    if symbolic and argument(node, 2, "training") is None:
+        message = (
+            "Keras chose one value here, once, when it built the model; the port chooses at each call. Write that "
+            "value to keep Keras's numbers, or delete this comment to keep the port's"
+        )
+        rewrite.todo(node, row.name, message)
