@@ -86,7 +86,7 @@ def origin(index: Index, node: ast.AST) -> ast.AST:
 
 def _is_plain_attribute(index: Index, node: ast.AST, key: Key) -> bool:
     """Whether every store of an attribute is seen as one, and its holder is of that class for certain."""
-    if any(other.attr == key[1] for other in unowned_stores(index)) or not _is_plain_class(index, key[0]):
+    if any(other.attr == key[1] for other in unowned_stores(index)) or not _is_plain_class(index, key[0]):  # type: ignore[arg-type]
         return False
     holder = index.key(getattr(node, "value", None))
     values = index.values_of(holder) if holder in index.instances else []
