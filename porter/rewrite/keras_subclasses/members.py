@@ -83,9 +83,9 @@ def read_member(survey: Survey, member: Member) -> None:
     for node in survey.mentions(member.call):
         if node is not member.call and not any(s in member.additions for s in survey.facts.ancestors(node)):
             _read_use(survey, member, node)
-    for node in survey.facts.named(member.name):
-        if isinstance(node, ast.Attribute) and has(survey.facts.value(node.value), Unknown):
-            raise Obstacle(f"{located(node)}, which may be this layer")
+    for twin in survey.facts.named(member.name):
+        if isinstance(twin, ast.Attribute) and has(survey.facts.value(twin.value), Unknown):
+            raise Obstacle(f"{located(twin)}, which may be this layer")
     if _is_mean(survey, member.call):
         if seen(program, member.call).dtypes != {"float32"}:
             raise Obstacle("an input that is not proved to be float32")

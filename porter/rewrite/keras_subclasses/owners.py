@@ -64,11 +64,11 @@ def check_owners(survey: Survey, scope: Scope, has_weights: bool) -> None:
             elif not (getattr(call.func, "id", "") == "isinstance" or (row and row.name == "tf.function")):
                 raise Obstacle(f"{located(call)}, which is given the object")
     lists: list[ast.expr] = []
-    for node in facts.named(*_REVEALING, *WEIGHT_LISTS, *_FROZEN_LISTS):
-        if isinstance(node, ast.Attribute) and _may_hold(survey, node, holders, inside_keras):
-            if node.attr in _REVEALING:
-                raise Obstacle(located(node))
-            lists.append(node)
+    for member in facts.named(*_REVEALING, *WEIGHT_LISTS, *_FROZEN_LISTS):
+        if isinstance(member, ast.Attribute) and _may_hold(survey, member, holders, inside_keras):
+            if member.attr in _REVEALING:
+                raise Obstacle(located(member))
+            lists.append(member)
     check_weights(program, lists if has_weights else [], in_order=all(map(survey.is_keras, holders)))
 
 
