@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from porter.analysis.classes import forward_name, support_base
-from porter.analysis.kinds import Foreign, Instance, Python, SupportObject, Unknown, has, only
+from porter.analysis.kinds import Foreign, Instance, Python, SupportObject, Tensor, Unknown, has, only
 from porter.rewrite.code import argument
 from porter.rewrite.context import Rewrite
 from porter.rewrite.program import Program
@@ -108,7 +108,7 @@ def phase_among_layers(rewrite: Rewrite, node: ast.Call) -> None:
     symbolic = any(t.node for given in node.args for t in only(rewrite.facts.leaves(given), Tensor))
     if symbolic and argument(node, 2, "training") is None:
         message = (
-            "Keras chose one value here, once, when it built the model; the port chooses at each call. Write that "
-            "value to keep Keras's numbers, or delete this comment to keep the port's"
+            "Keras chose one value here, once, when it built the model; the port chooses at each call. "
+            "Write that value to keep Keras's numbers, or delete this comment to keep the port's"
         )
         rewrite.todo(node, row.name, message)
