@@ -20,6 +20,14 @@ from porter.sources.storage import with_newlines
 from porter.tables import SupportName
 
 _DIALECT_FILE = "plain/dialect.py"
+_LINT_SETTINGS = """\
+# The rules that this package is written to. ruff uses them here in place of the project's.
+line-length = 110
+
+[lint]
+select = ["E", "F", "W", "B", "UP", "SIM", "RET"]
+ignore = ["B905"]
+"""
 _SIGNPOST = '''"""Lets a script started in this folder find the port's {package}. Written by porter."""
 
 from pathlib import Path
@@ -116,6 +124,8 @@ class Output:
         if self.source.is_dir():
             self._plan_other_files(plan, project, conversion)
         files = selection.files() if selection.exports else {}
+        if files:
+            files["ruff.toml"] = _LINT_SETTINGS
         if _DIALECT_FILE in files:
             files[_DIALECT_FILE] = self._with_versions(files[_DIALECT_FILE], ports, conversion)
         files["requirements.txt"] = "".join(

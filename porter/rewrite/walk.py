@@ -8,6 +8,7 @@ from porter.results import FilePort
 from porter.rewrite import imports
 from porter.rewrite.code import is_source
 from porter.rewrite.context import ModuleName, Rewrite, SupportReference
+from porter.rewrite.import_order import in_order
 from porter.rewrite.program import Program
 from porter.rewrite.render import render
 from porter.rewrite.rules import rules_by_type
@@ -21,7 +22,7 @@ def rewrite_file(program: Program, file: SourceFile) -> FilePort:
     modules, needs = _walk(rewrite)
     needs |= imports.add_imports(rewrite, modules)
     if rewrite.edits.touched:
-        code, lines = render(file, rewrite.edits)
+        code, lines = in_order(rewrite, *render(file, rewrite.edits))
     else:
         code, lines = file.text, {line: line for line in range(1, file.text.count("\n") + 2)}
     marks = sorted(rewrite.marks, key=lambda mark: (mark.line, mark.column))

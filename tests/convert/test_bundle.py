@@ -106,6 +106,23 @@ for name in {[path.stem for path in programs]}:
     assert printed.startswith("2.00 1.00\nran linear\n") and printed.endswith("ran graph\n")
 
 
+def test_a_port_of_source_that_passes_ruffs_defaults_passes_them(target, tree):
+    imports = (
+        "import os\n\nimport numpy as np\nimport tensorflow as tf\nfrom scipy import special\n\nimport util\n"
+    )
+    body = (
+        "\nlayer = tf.keras.layers.LSTM(2)\nprint(os, special, util, tf.nn.relu(layer(np.ones((1, 2, 3)))))\n"
+    )
+    tree({"app/main.py": imports + body, "app/util.py": ""})
+    port = porter.convert("app", target, "out").files[0]
+    for folder in ("app", "out"):
+        command = [sys.executable, "-m", "ruff", "check", "--no-cache", "--output-format", "concise"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+    line = port.code.split("\n").index("import util") + 1
+    assert port.source_map[line] == 7 and port.source_map[max(port.source_map)] == 10
+
+
 def test_a_linear_regression_gets_tens_of_lines(target, tree):
     tree({"linear.py": LINEAR_REGRESSION + "def show(value):\n    print(value.numpy())\n"})
     porter.convert("linear.py", target)

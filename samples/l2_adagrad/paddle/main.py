@@ -3,6 +3,7 @@ import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import nn
+
 import port_support.paddle as ps
 
 

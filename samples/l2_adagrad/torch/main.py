@@ -3,6 +3,7 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import nn
+
 import port_support.torch as ps
 
 if torch.cuda.is_available():

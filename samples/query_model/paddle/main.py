@@ -4,6 +4,7 @@ import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import nn
+
 import port_support.paddle as ps
 
 
@@ -26,8 +27,9 @@ class ClickLog(object):
             yield self.query[s], self.text[s], self.stat[s], self.click[s]
 
 
-class Model(object):
+class Model(ps.Module):
     def __init__(self, data, lr=0.15):
+        super().__init__()
         self.data = data
         self.lr = lr
         self.hidden = 6
@@ -80,18 +82,27 @@ class Model(object):
                                   + paddle.sum(self.weights['b_doc'] ** 2))
         return data_loss, reg_loss
 
-    def compute_loss(self, data_loss, reg_loss):
-        loss = data_loss + reg_loss
-        return loss
-
-    def evaluate_loss_and_data_loss(self, query, text, stat, click):
+    def train_step(self, query, text, stat, click):
         query = paddle.to_tensor(query, dtype=paddle.float32)
         text = paddle.to_tensor(text, dtype=paddle.float32)
         stat = paddle.to_tensor(stat, dtype=paddle.float32)
         click = paddle.to_tensor(click, dtype=paddle.float32)
         prob = self.compute_prob(query, text, stat)
         data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
-        loss = self.compute_loss(data_loss, reg_loss)
+        loss = data_loss + reg_loss
+        self.optimizer.clear_grad()
+        loss.backward()
+        self.optimizer.step()
+        return loss.numpy()
+
+    def evaluate_loss_data_loss_reg_loss(self, query, text, stat, click):
+        query = paddle.to_tensor(query, dtype=paddle.float32)
+        text = paddle.to_tensor(text, dtype=paddle.float32)
+        stat = paddle.to_tensor(stat, dtype=paddle.float32)
+        click = paddle.to_tensor(click, dtype=paddle.float32)
+        prob = self.compute_prob(query, text, stat)
+        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
+        loss = data_loss + reg_loss
         return [loss.numpy(), data_loss.numpy(), reg_loss.numpy()]
 
     def evaluate_out_grad(self, query, text, stat, click):
@@ -101,8 +112,8 @@ class Model(object):
         click = paddle.to_tensor(click, dtype=paddle.float32)
         prob = self.compute_prob(query, text, stat)
         data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
-        loss = self.compute_loss(data_loss, reg_loss)
-        out_grad = ps.gradient(loss, self.weights['w_out'])
+        loss = data_loss + reg_loss
+        out_grad = paddle.grad(loss, self.weights['w_out'], allow_unused=True)[0]
         return out_grad.numpy()
 
     def evaluate_data_loss_and_reg_loss(self, query, text, stat, click):
@@ -113,19 +124,6 @@ class Model(object):
         prob = self.compute_prob(query, text, stat)
         data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
         return [data_loss.numpy(), reg_loss.numpy()]
-
-    def train_step(self, query, text, stat, click):
-        query = paddle.to_tensor(query, dtype=paddle.float32)
-        text = paddle.to_tensor(text, dtype=paddle.float32)
-        stat = paddle.to_tensor(stat, dtype=paddle.float32)
-        click = paddle.to_tensor(click, dtype=paddle.float32)
-        prob = self.compute_prob(query, text, stat)
-        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
-        loss = self.compute_loss(data_loss, reg_loss)
-        self.optimizer.clear_grad()
-        loss.backward()
-        self.optimizer.step()
-        return loss.numpy()
 
     def evaluate_prob(self, query, text, stat):
         query = ps.tensor(query, paddle.float32)
@@ -156,7 +154,7 @@ def log(name, values):
 if __name__ == '__main__':
     data = ClickLog()
     model = Model(data)
-    log('start', model.evaluate(model.evaluate_loss_and_data_loss))
+    log('start', model.evaluate(model.evaluate_loss_data_loss_reg_loss))
     log('grad w_out', model.evaluate(model.evaluate_out_grad))
     for epoch in range(10):
         train_loss = model.train_epoch()

@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 from torch import nn
+
 import port_support.torch as ps
 
 if torch.cuda.is_available():
@@ -28,8 +29,9 @@ class ClickLog(object):
             yield self.query[s], self.text[s], self.stat[s], self.click[s]
 
 
-class Model(object):
+class Model(ps.Module):
     def __init__(self, data, lr=0.15):
+        super().__init__()
         self.data = data
         self.lr = lr
         self.hidden = 6
@@ -82,18 +84,27 @@ class Model(object):
                                   + torch.sum(self.weights['b_doc'] ** 2))
         return data_loss, reg_loss
 
-    def compute_loss(self, data_loss, reg_loss):
-        loss = data_loss + reg_loss
-        return loss
-
-    def evaluate_loss_and_data_loss(self, query, text, stat, click):
+    def train_step(self, query, text, stat, click):
         query = torch.tensor(query, dtype=torch.float32)
         text = torch.tensor(text, dtype=torch.float32)
         stat = torch.tensor(stat, dtype=torch.float32)
         click = torch.tensor(click, dtype=torch.float32)
         prob = self.compute_prob(query, text, stat)
         data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
-        loss = self.compute_loss(data_loss, reg_loss)
+        loss = data_loss + reg_loss
+        self.optimizer.zero_grad()
+        loss.backward()
+        self.optimizer.step()
+        return loss.numpy(force=True)
+
+    def evaluate_loss_data_loss_reg_loss(self, query, text, stat, click):
+        query = torch.tensor(query, dtype=torch.float32)
+        text = torch.tensor(text, dtype=torch.float32)
+        stat = torch.tensor(stat, dtype=torch.float32)
+        click = torch.tensor(click, dtype=torch.float32)
+        prob = self.compute_prob(query, text, stat)
+        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
+        loss = data_loss + reg_loss
         return [loss.numpy(force=True), data_loss.numpy(force=True), reg_loss.numpy(force=True)]
 
     def evaluate_out_grad(self, query, text, stat, click):
@@ -103,8 +114,8 @@ class Model(object):
         click = torch.tensor(click, dtype=torch.float32)
         prob = self.compute_prob(query, text, stat)
         data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
-        loss = self.compute_loss(data_loss, reg_loss)
-        out_grad = ps.gradient(loss, self.weights['w_out'])
+        loss = data_loss + reg_loss
+        out_grad = torch.autograd.grad(loss, self.weights['w_out'], allow_unused=True)[0]
         return out_grad.numpy(force=True)
 
     def evaluate_data_loss_and_reg_loss(self, query, text, stat, click):
@@ -115,19 +126,6 @@ class Model(object):
         prob = self.compute_prob(query, text, stat)
         data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
         return [data_loss.numpy(force=True), reg_loss.numpy(force=True)]
-
-    def train_step(self, query, text, stat, click):
-        query = torch.tensor(query, dtype=torch.float32)
-        text = torch.tensor(text, dtype=torch.float32)
-        stat = torch.tensor(stat, dtype=torch.float32)
-        click = torch.tensor(click, dtype=torch.float32)
-        prob = self.compute_prob(query, text, stat)
-        data_loss, reg_loss = self.compute_data_loss_and_reg_loss(click, prob)
-        loss = self.compute_loss(data_loss, reg_loss)
-        self.optimizer.zero_grad()
-        loss.backward()
-        self.optimizer.step()
-        return loss.numpy(force=True)
 
     def evaluate_prob(self, query, text, stat):
         query = ps.tensor(query, torch.float32)
@@ -158,7 +156,7 @@ def log(name, values):
 if __name__ == '__main__':
     data = ClickLog()
     model = Model(data)
-    log('start', model.evaluate(model.evaluate_loss_and_data_loss))
+    log('start', model.evaluate(model.evaluate_loss_data_loss_reg_loss))
     log('grad w_out', model.evaluate(model.evaluate_out_grad))
     for epoch in range(10):
         train_loss = model.train_epoch()

@@ -2,8 +2,8 @@
 import numpy as np
 import paddle
 from paddle import nn
-import port_support.paddle as ps
 
+import port_support.paddle as ps
 import utils
 from utils import sgd
 
@@ -30,7 +30,7 @@ def net(X):
 
 def cross_entropy(y_hat, y):
     # probability given to the right class, one per row
-    picked = ps.boolean_mask(y_hat, ps.one_hot(y, depth=y_hat.shape[-1]))
+    picked = y_hat[(y.astype(paddle.int64)[..., None] == paddle.arange(y_hat.shape[-1])).astype(paddle.float32).astype(paddle.bool)]
     return -paddle.log(picked + 1e-8)
 
 

@@ -1,7 +1,6 @@
 """Data, the optimiser step and accuracy for softmax regression."""
 import numpy as np
 import paddle
-import port_support.paddle as ps
 
 
 def make_images(rng, classes, n_train, n_val):
@@ -24,7 +23,7 @@ def sgd(params, grads, lr, batch_size):
 
 def count_correct(y_hat, y):
     guess = paddle.argmax(y_hat, axis=1).astype(y.dtype)
-    return int(ps.reduce_sum((guess == y).astype(paddle.int32)))
+    return int(paddle.sum((guess == y).astype(paddle.int32), dtype=paddle.int32))
 
 
 def evaluate_accuracy(data_iter, net):

@@ -2,8 +2,8 @@
 import numpy as np
 import torch
 from torch import nn
-import port_support.torch as ps
 
+import port_support.torch as ps
 import utils
 from utils import sgd
 

@@ -1,6 +1,8 @@
 """Trains a strided batch-normalised CNN to tell horizontal, vertical and diagonal stripes apart."""
 import numpy as np
 import paddle.nn.functional as F
+from paddle import nn
+
 import port_support.paddle as ps
 
 H, W = 42, 34
@@ -28,13 +30,13 @@ def fmt(a):
 net = ps.Sequential()
 net.add(ps.Conv2D(6, (3, 3), strides=2, padding='same', use_bias=False, input_shape=(H, W, 2)))
 net.add(ps.BatchNormalization(momentum=0.97))
-net.add(ps.Activation('relu'))
+net.add(nn.ReLU())
 net.add(ps.MaxPooling2D(pool_size=(2, 2), padding='same'))
 net.add(ps.Conv2D(8, 4, strides=(2, 2), padding='same', activation='tanh'))
 net.add(ps.BatchNormalization())
 net.add(ps.AveragePooling2D(3, strides=2))
-net.add(ps.Flatten())
-net.add(ps.Dense(3))
+net.add(nn.Flatten())
+net.add(nn.Linear(2 * 2 * 8, 3))
 
 for layer in net.layers:
     shapes = [w.shape for w in layer.get_weights()]
