@@ -49,7 +49,9 @@ def tensor_method(rewrite: Rewrite, node: ast.Call) -> ast.expr | None:
     receiver, name = node.func.value, node.func.attr
     kinds = rewrite.value(receiver)
     if name == "as_list" and _is_plain_shape(rewrite, receiver):
-        return rewrite.code("list(x)", x=receiver)
+        outer = getattr(rewrite.parent(node), "func", None)
+        is_listed = getattr(outer, "id", "") in {"tuple", "list"} - rewrite.bound_names
+        return receiver if is_listed else rewrite.code("list(x)", x=receiver)
     real = has(kinds, Tensor, Unknown) and conversions.may_hold_tensor(rewrite, receiver)
     if name in rewrite.facts.methods and has(kinds, Instance, Unknown):
         return None
