@@ -219,4 +219,11 @@ def plan_unwrapping(builder: Builder, lifetimes: Lifetimes) -> None:
         if len(gone) == len(block.items):
             graph.unwrapped.append(block)
         else:
-            graph.edits += [partial(index.source_of[block].drop_item, item) for item in gone]
+            graph.edits += [partial(index.source_of[block].drop_item, _extent(item)) for item in gone]
+
+
+def _extent(item: ast.withitem) -> ast.AST:
+    """A stand-in for an item of a `with`, which has no position of its own."""
+    extent, last = ast.copy_location(ast.Pass(), item.context_expr), item.optional_vars or item.context_expr
+    extent.end_lineno, extent.end_col_offset = last.end_lineno, last.end_col_offset
+    return extent

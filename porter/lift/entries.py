@@ -289,12 +289,7 @@ class Planner:
                 raise Refusal(run.call, f"`{value.label}`, which this run seems to need but not to feed")
             if value in sure and value.step in chosen:
                 raise Refusal(run.call, f"`{value.label}`, which is fed while its statement has to run")
-            if (
-                value in maybe
-                and value.step
-                and any(step.gradient for step in steps)
-                and any(s.variables for s in needed([value]))
-            ):
+            if value in maybe and any(_may_go_through(step, value) for step in steps if step.gradient):
                 raise Refusal(
                     run.call, f"`{value.label}`, which is fed although a gradient may go through it"
                 )
@@ -388,6 +383,16 @@ def _container(kind: str, items: dict[Any, Tree]) -> Tree:
     made = Record(items)
     made.maker = kind
     return made
+
+
+def _may_go_through(gradient: Step, value: Value) -> bool:
+    """Whether a gradient may be taken by something that a value is computed from."""
+    history = needed([value])
+    variables = {variable for step in history for variable in step.variables}
+    if gradient.watched or not gradient.variables:
+        inputs = {given for step in history for given in step.inputs}
+        return bool(variables or inputs & set(gradient.watched.values()))
+    return not variables.isdisjoint(gradient.variables)
 
 
 def _may_be_gradient(index: Index, value: Value) -> bool:

@@ -46,6 +46,18 @@ class Feeds:
             if reaching(self.index, self.index.key(use), use) in (None, *self._seen):  # type: ignore[arg-type]
                 raise Refusal(use, f"{shown(self.index.parents[use])}, which uses a feed dict outside a run")
 
+    def names_of(self, keys: list[ast.expr]) -> set[Key | None]:
+        """The names whose values may be fed, also by way of a dict or a record: `feed[graph["state"]]`."""
+        index = self.index
+        labels = {_label(key) for key in keys if not index.key(key)} - {None}
+        entries: list[tuple[object, ast.expr]] = [
+            *((k.arg, k.value) for k in index.all(ast.keyword) if not index.api(index.parents[k])),
+            *((getattr(k, "value", None), v) for d in index.all(ast.Dict) for k, v in zip(d.keys, d.values)),
+            *((_label(statement.targets[0]), statement.value) for statement in index.all(ast.Assign)),
+        ]
+        held = [value for label, value in entries if label in labels]
+        return index.reached_back({index.key(node) for node in (*keys, *held)})
+
     def _source(self, key: ast.expr) -> ast.expr:
         """The list that a loop takes a key from, or else the key itself."""
         index = self.index
@@ -173,6 +185,13 @@ class Feeds:
         ):
             return False
         return any(index.is_inside(use, later) for later in block[block.index(second) + 1 :])
+
+
+def _label(node: ast.expr) -> str | None:
+    match node:
+        case ast.Subscript(_, ast.Constant(str(label))) | ast.Attribute(_, label):
+            return label
+    return None
 
 
 def _column(target: ast.expr, listed: ast.expr, store: ast.AST | None) -> ast.expr | None:

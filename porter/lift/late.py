@@ -55,8 +55,16 @@ def needs_unrolling(listed: Effects, graph: Graph, feeds: set[ast.expr], loop: a
 
 
 def picks_fetches(graph: Graph, loop: ast.For) -> bool:
-    """Whether a loop runs over a list that is written out, and has nodes or objects of the graph in it."""
+    """Whether a loop runs over a list that is written out, and has nodes or objects of the graph in it.
+
+    So does one whose name picks from a container of updates.
+    """
     index, columns = graph.index, [loop.iter, *getattr(loop.iter, "args", ())]
+    counters = set(map(index.key, walk(loop.target))) - {None}
+    for node in (node for node in walk(loop) if isinstance(node, ast.Subscript)):
+        group = not counters.isdisjoint(map(index.key, walk(node.slice))) and find(graph, node.value)
+        if group and any(leaf.kind is Kind.UPDATE for leaf in group.leaves()):
+            return True
     items = (
         n
         for c in columns

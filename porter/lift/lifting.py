@@ -107,9 +107,7 @@ class _Attempt:
         remove_idle_methods(index)
         sessions = Sessions(index)
         graph.feed_keys = {n for run in sessions.runs for key in run.feed.keys for n in walk(key)}  # type: ignore[misc]
-        graph.fed_names = index.reached_back(
-            {index.key(key) for run in sessions.runs for key in run.feed.keys}
-        )
+        graph.fed_names = sessions.feeds.names_of([key for run in sessions.runs for key in run.feed.keys])
         try:
             _lift(graph, sessions, scripts[0])
         finally:

@@ -66,6 +66,11 @@ def look_up(graph: Graph, statement: ast.AST) -> None:
     if not names.uses(index, *names.LISTINGS):
         return
     for call in (n for n in walk(statement) if isinstance(n, ast.Call) and index.api(n) in names.LISTINGS):
+        for outer in index.ancestors(call):
+            if isinstance(outer, (ast.ListComp, ast.DictComp, ast.GeneratorExp)) and any(
+                (index.key(node) or (None,))[0] is outer for node in walk(call)
+            ):
+                unrolling.unroll_comprehension(graph, outer)  # each round searches for something else
         if index.api(call) == "train.get_global_step":
             if "global_step" not in graph.built.named:
                 raise Refusal(call, "a global step that is not seen to be made")

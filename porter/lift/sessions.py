@@ -5,11 +5,13 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass
 
-from porter.lift import names
+from porter.lift import moves, names
 from porter.lift.errors import Refusal, shown
 from porter.lift.feeds import Feed, Feeds
-from porter.lift.index import Index, Key, parameters
-from porter.lift.origins import returned
+from porter.lift.index import Index, Key, paired, parameters
+from porter.lift.known import verdict
+from porter.lift.model import Graph
+from porter.lift.origins import origins, returned
 from porter.lift.text import walk
 
 
@@ -33,6 +35,7 @@ class Sessions:
         }
         while more := {key for value, key in index.flows if self._gives(value)} - self.keys:
             self.keys |= more
+        self._untangle()
         self.runs = [run for call in calls if (run := self._run(call))]
         self.feeds.check()
         self.calls = {run.call: run for run in self.runs}
@@ -46,6 +49,46 @@ class Sessions:
                 index.key(names.receiver(call)) in savers or index.api(names.receiver(call)) == "train.Saver"
             )
         ]
+
+    def _untangle(self) -> None:
+        """Give a session a statement of its own, and decide `session or tf.Session()` and its kin."""
+        index = self.index
+        for statement in index.all(ast.Assign):
+            if any(self.is_plumbing(value) for _, value in paired(statement.targets[0], statement.value)):
+                moves.split(index, statement)
+        for node in (*index.all(ast.BoolOp), *index.all(ast.IfExp)):
+            match node:
+                case ast.BoolOp(ast.Or(), [test as first, second]) | ast.IfExp(test, first, second):
+                    is_choice = self.is_plumbing(second) or (test is not first and self.is_plumbing(first))
+                    if is_choice and (choice := self._verdict(test)) is None:
+                        raise Refusal(node, "a session that may be one of two")
+                    if is_choice:
+                        chosen = first if choice else second
+                        moves.replace(index, node, moves.as_operand(chosen, index.code(chosen)))
+        for branch in index.all(ast.If):
+            if any(isinstance(s, ast.Assign) and s.value in self.makers for s in branch.body + branch.orelse):
+                if (choice := self._verdict(branch.test)) is not None:
+                    if not isinstance(branch.test, ast.Constant):
+                        moves.replace(index, branch.test, str(choice))
+                    moves.fold(Graph(index), branch)
+
+    def _verdict(self, test: ast.expr) -> bool | None:
+        """The outcome of a test for whether a session was given."""
+        match test:
+            case ast.UnaryOp(ast.Not(), inner):
+                return None if (choice := self._verdict(inner)) is None else not choice
+            case ast.Compare(inner, [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
+                if self._is_certain(inner):
+                    return isinstance(op, ast.IsNot)
+        return self._is_certain(test) or verdict(Graph(self.index), test)
+
+    def _is_certain(self, node: ast.AST, depth: int = 0) -> bool:
+        """Whether an expression is a session or a graph on every path."""
+        found = origins(self.index, node) if depth < 8 else None
+        if not found and (key := self.index.key(node)):
+            items = [self.index.parents[store] for store in self.index.stores(key)]
+            return bool(items) and all(getattr(item, "context_expr", None) in self.makers for item in items)
+        return all(self._is_certain(value, depth + 1) for value in found) if found else node in self.makers
 
     def _gives(self, value: ast.AST) -> bool:
         """Whether an expression is a session or a graph, or calls a function that returns one."""
@@ -120,7 +163,7 @@ class Sessions:
         for key in self.keys:
             for store in (store for store in index.stores(key) if isinstance(store, ast.arg)):
                 for value in index.arguments_for(key) or [store] * (not _is_idle_session(index, store)):  # type: ignore[list-item]
-                    if not self.is_plumbing(value) or value is store:
+                    if not (self.is_plumbing(value) or names.is_none(value)) or value is store:
                         raise Refusal(
                             value, f"`{key[1]}`, a session that is passed in a way that cannot be followed"
                         )

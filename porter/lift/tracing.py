@@ -175,6 +175,9 @@ class Tracer(Walker):
                 raise Refusal(statement, "a loop or a branch that both adds to the graph and searches it")
             listings.look_up(graph, statement)
             found = self._effects(statement)
+        for loop in (node for node in walk(statement) if isinstance(node, ast.comprehension)):
+            if names.method_name(loop.iter) == "compute_gradients":  # named, its rounds can be told apart
+                moves.hoist(self.index, loop.iter, "grads_and_vars")
         self.simplifier.simplify(statement, found)
         self.builder.add(statement, found)
         self.blocks.name_op(statement)
@@ -298,6 +301,9 @@ class Tracer(Walker):
             runs and not is_maker and not self.graph.is_thorough and self._is_whole_life(inner)
         ):
             is_hard = any(index.api(c) in ONCE or names.is_optimizer(index.api(c)) for c in inner.calls)
+            is_hard |= starts and any(
+                self._builds(self._effects(part)) for part in (*call.args, *call.keywords)
+            )
             if is_maker or is_hard:
                 inlining.duplicate(index, call) if not index.class_of(
                     function

@@ -22,10 +22,16 @@ _IGNORED = "name gate_gradients aggregation_method colocate_gradients_with_ops"
 def gradient_arguments(index: Index, call: ast.Call) -> tuple[ast.expr, ast.expr | None]:
     """What is differentiated, and by what."""
     if index.api(call) == "gradients":
-        given = names.arguments(call, "ys xs", _IGNORED)
+        given = names.arguments(call, "ys xs grad_ys", _IGNORED)
         return given["ys"], given["xs"]
     given = step_arguments(call)
     return given["loss"], given.get("var_list")
+
+
+def gradient_weights(index: Index, call: ast.Call) -> ast.expr | None:
+    """The gradient that `tf.gradients` starts from, in the place of ones."""
+    is_plain = index.api(call) == "gradients"
+    return names.arguments(call, "ys xs grad_ys", _IGNORED).get("grad_ys") if is_plain else None
 
 
 def step_arguments(call: ast.Call) -> dict[str, ast.expr]:
@@ -177,6 +183,11 @@ class Updates:
             if not isinstance(node, ast.stmt):
                 raise Refusal(target, f"a gradient of {shown(target)}, which has no name")
             moves.hoist(index, target, "objective")
+        if weights := gradient_weights(index, call):
+            if isinstance(node, ast.stmt) and not find(graph, weights) and not moves.is_simple(weights):
+                moves.hoist(index, weights, "upstream")
+            if any(getattr(find(graph, part), "form", None) != "tensor" for part in (target, weights)):
+                raise Refusal(weights, "a `grad_ys` that is not one tensor")
         if sources is None:
             self._list_sources(call, target, optimizer)  # type: ignore[arg-type]
         assert sources

@@ -16,7 +16,14 @@ from porter.lift.schedule import approach
 from porter.lift.steps import root_of
 from porter.lift.tapes import Piece, gradient_change, taped
 from porter.lift.text import untagged, walk, wrapped
-from porter.lift.updates import assignment, assignment_code, gradient_arguments, needed, step_arguments
+from porter.lift.updates import (
+    assignment,
+    assignment_code,
+    gradient_arguments,
+    gradient_weights,
+    needed,
+    step_arguments,
+)
 from porter.lift.variables import spell, spelling
 
 
@@ -60,7 +67,8 @@ class Writer(Layout):
                 changes[node] = self.text_of(value, home, node)
         passed = {use.id for use in step.passed} | {closure.name for closure in step.closures}
         owner = index.class_of(step.function)
-        for node in (part for root in (step.node, *step.closures) for part in _outside(root, changes)):
+        roots = (step.update or step.node, *step.closures)  # an update's own name is not written
+        for node in (part for root in roots for part in _outside(root, changes)):
             key = index.key(node)
             if (
                 not key
@@ -96,7 +104,11 @@ class Writer(Layout):
         for closure in step.closures:
             piece.lines += ["", *source.statement(closure, changes), ""]
         if step.gradient:
-            changes |= gradient_change(index, step.gradient, tape, changes, self._has_one_source(step))
+            asking = gradient_change(index, step.gradient, tape, changes, self._has_one_source(step))
+            if weights := gradient_weights(index, step.gradient):
+                more = f", output_gradients={source.code(weights, changes)})"
+                asking = {node: text.removesuffix(")") + more for node, text in asking.items()}
+            changes |= asking
         if isinstance(step.node, ast.expr):
             piece.lines.append(
                 f"{source.tag(step.node)}{self.local(step.writes[step.node])} "

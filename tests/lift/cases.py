@@ -19,7 +19,53 @@ REGRESSION = START + TRAIN + SESSION + STEP
 
 
 SHOW = "print(sess.run(y, {x: data}))\n"
+OWNER = """\
+class Net:
+    def __init__(self, scale, sess=None):
+        {keep}
+        self.y = tf.matmul(x, w) * scale
+        self.sess.run(tf.global_variables_initializer())
+
+net = Net({given})
+print(net.sess.run(net.y, {{x: data}}))
+"""
+CRITIC = """\
+h = tf.matmul(x, w)
+v = tf.Variable([[2.0]])
+loss = tf.reduce_mean(tf.matmul(h, v) ** 2)
+train = tf.train.GradientDescentOptimizer(0.1).minimize(loss, var_list={})
+"""
+FED_INSIDE = "sess.run(train, {x: data, h: [[1.0], [2.0]]})\nprint(sess.run([v, w]))\n"
+CHOICES = TRAIN + "ops = {'slow': train, 'fast': tf.train.MomentumOptimizer(0.2, 0.9).minimize(loss)}\n"
 KEPT = {
+    "a session among other blocks": "import io\nwith io.StringIO() as log, tf.Session() as sess:\n"
+    "    print(sess.run(x * 2, {x: data}), log.tell())\n",
+    "a session in a tuple": OWNER.format(keep="self.sess, self.scale = sess, scale", given="2, tf.Session()"),
+    "a session by default": OWNER.format(keep="self.sess = sess or tf.Session()", given="2"),
+    "a session that is given": OWNER.format(keep="self.sess = sess or tf.Session()", given="2, tf.Session()"),
+    "a session unless one is given": OWNER.format(
+        keep="if sess is None:\n            sess = tf.Session()\n        self.sess = sess", given="2"
+    ),
+    "a loop picks its update": CHOICES + "for mode in ('slow', 'fast'):\n    with tf.Session() as sess:\n"
+    "        sess.run(tf.global_variables_initializer())\n        for _ in range(2):\n"
+    "            print(sess.run([ops[mode], loss], {x: data}))\n",
+    "a search in each round": "with tf.variable_scope('a'):\n    u = tf.Variable(1.0)\n"
+    "with tf.variable_scope('b'):\n    v = tf.Variable(2.0)\n"
+    "first, second = [tf.trainable_variables(s) for s in ('b', 'a')]\n"
+    + SESSION
+    + "print(sess.run(first), sess.run(second))\n",
+    "a gradient that starts from another": "h = tf.matmul(x, w)\n"
+    "y = tf.gradients(h, [w], grad_ys=-tf.gradients(h**3, h)[0])[0]\n" + SESSION + SHOW,
+    "a feed that no gradient goes through": CRITIC.format("[v]") + SESSION + FED_INSIDE,
+    "a constant is fed by way of a dict": "start = tf.zeros([2])\ng = dict(start=start, y=x + start)\n"
+    + SESSION
+    + "print(sess.run(g['y'], {x: data}), sess.run(g['y'], {x: data, g['start']: [1, 2]}))\n",
+    "one function trains two graphs": "def build(rate):\n    tf.reset_default_graph()\n"
+    "    v = tf.Variable(1.0)\n"
+    "    return dict(v=v, step=tf.train.AdamOptimizer(rate).minimize(v * v))\n"
+    "def fit(g):\n    with tf.Session() as sess:\n        sess.run(tf.global_variables_initializer())\n"
+    "        sess.run(g['step'])\n        print(sess.run(g['v']))\n"
+    "fit(build(0.1))\nfit(build(0.3))\n",
     "fetches are read before the update": TRAIN + SESSION + STEP + STEP,
     "a run needs only the feeds of its fetch": TRAIN
     + "size = tf.reduce_sum(w)\n"
@@ -231,6 +277,18 @@ KEPT |= {
 }
 
 REFUSED = {
+    "a session that may be one of two": OWNER.format(
+        keep="self.sess = sess if data[0, 0] else tf.Session()", given="2, tf.Session()"
+    ),
+    "although a gradient may go through it": CRITIC.format("[v, w]") + SESSION + FED_INSIDE,
+    "an update that has no value": CHOICES
+    + SESSION
+    + "for mode in np.array(['slow', 'fast']):\n    sess.run(ops[mode], {x: data})\n",
+    "a search by a name that is not known": "found = [tf.trainable_variables(str(s)) for s in data[0]]\n"
+    + SESSION,
+    "`grad_ys` that is not one tensor": "y = tf.gradients([x * 2, x * 3], x, [x, None])[0]\n"
+    + SESSION
+    + SHOW,
     "changes after the graph has read it": "scale = 2.0\ndef scaled(h):\n"
     "    return h * scale\ny = scaled(x)\nscale = 3.0\n" + SESSION + SHOW,
     "changes what the graph has read": "y = x * data\nview = data[0]\nview[0] = 9\n" + SESSION + SHOW,
