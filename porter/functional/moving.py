@@ -36,6 +36,7 @@ from porter.functional.model import Layer, Line, Network, tensors_of
 from porter.functional.names import is_pure_call
 from porter.functional.reading import Reader
 from porter.lift.errors import Refusal, shown
+from porter.sources import syntax
 
 Outside = ast.Name | ast.Attribute  # a variable, or an attribute of the `self` that builds the model
 
@@ -62,9 +63,7 @@ def check_block(facts: Facts, reader: Reader) -> None:
         raise Refusal(statements[0], f"the shared name `{min(shared)}`")
     if scope.is_class:
         raise Refusal(statements[0], "its place in the body of a class")
-    for node in facts.named(*reader.bound):
-        if node in own or (scope.parent and facts.scope_of(node).file is not scope.file):
-            continue
+    for node in (node for node in _onlookers(facts, scope, reader.bound) if node not in own):
         if isinstance(node, ast.alias) and node.name in reader.bound and _may_import(facts, node, scope):
             raise Refusal(node, f"the import of the symbolic tensor `{node.name}`")
         name = getattr(node, "id", None) or getattr(node, "attr", None)
@@ -79,6 +78,20 @@ def check_block(facts: Facts, reader: Reader) -> None:
             raise Refusal(node, f"the use of the symbolic tensor `{name}` on line {node.lineno}")  # type: ignore[attr-defined]
         if is_ours and name in reader.static:
             raise Refusal(node, f"the use of `{name}` on line {node.lineno}")  # type: ignore[attr-defined]
+
+
+def _onlookers(facts: Facts, scope: Scope, names: set[str]) -> list[ast.AST]:
+    """The nodes that may mean these variables of `scope`."""
+    if scope.parent is None:
+        return facts.named(*names)
+    imported = [node for node in facts.cached(_imported_symbols) if facts.scope_of(node).file is scope.file]
+    return syntax.walk(scope.node) + imported
+
+
+def _imported_symbols(facts: Facts) -> list[ast.AST]:
+    reads = (node for node in facts.values if isinstance(node, (ast.Name, ast.Attribute)))
+    symbolic = (node for node in reads if any(tensor.node for tensor in only(facts.leaves(node), Tensor)))
+    return [node for node in symbolic if _is_imported(facts, node)]
 
 
 def _may_import(facts: Facts, node: ast.alias, scope: Scope) -> bool:
