@@ -92,8 +92,9 @@ class Making:
             value.is_local, label = bool(names.keyword(call, "is_local")), names.keyword(call, "name")
             if full := names.keyword(call, "full_name"):
                 value.name = known(self.graph, full)
-                built.named[str(value.name)] = value
-                built.names.claim(str(value.name))
+                if value.name:
+                    built.named[value.name] = value
+                    built.names.claim(value.name)
             elif not value.is_local:
                 value.name = built.names.unique((known(self.graph, label) if label else None) or "Variable")
             if names.keyword(call, "is_step") or value.name == "global_step":

@@ -430,6 +430,11 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
     "nn.atrous_conv2d": lambda call: (
         call.shape().of_rank(4).resized([None] * 4).ending_in(call.shape(1, "filters").size(-1))
     ),
+    "nn.separable_conv2d": lambda call: (
+        call.shape().of_rank(4).resized([None] * 4).ending_in(call.shape(2, "pointwise_filter").size(-1))
+        if not call.get(7, "data_format")
+        else None
+    ),
     "nn.conv2d_transpose": _transposed_convolution,
     "nn.moments": _moments,
     "lifted.flatten": lambda call: (x := call.shape()).resized(

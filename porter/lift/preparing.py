@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from porter.lift import lowering, moves, names
+from porter.lift import calls, lowering, moves, names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import Index, is_load
@@ -84,7 +84,15 @@ def refuse_unknown_names(index: Index) -> None:
 
 def spell_plainly(graph: Graph) -> None:
     index = graph.index
-    for edit in (_write_out_aliases, _write_out_properties, _rename_calls, _respell_methods):
+    calls.refuse_late_regularizers(graph)
+    for edit in (
+        _write_out_aliases,
+        _write_out_properties,
+        calls.spread_keywords,
+        _rename_calls,
+        _respell_methods,
+        calls.name_optimizers,
+    ):
         edit(graph)
         if any(source.is_edited for source in index.sources):
             raise Restart
@@ -200,6 +208,12 @@ def _rename_calls(graph: Graph) -> None:
         elif name == "while_loop":  # eager code has no static shapes to keep
             for item in (item for item in call.keywords if item.arg == "shape_invariants"):
                 source.drop_item(item)
+        elif name == "variables_initializer" and ast.unparse(call).endswith("_variables())"):
+            if (listed := index.api(call.args[0]) if call.args else "") in (
+                "global_variables",
+                "local_variables",
+            ):
+                source.replace(call, f"{index.tf(call)}.{listed}_initializer()")
         elif name == "make_template":
             _write_out_template(index, call)
         elif name == "data.Iterator.from_structure":
@@ -291,6 +305,8 @@ def _respell_methods(graph: Graph) -> None:
                 source.replace(
                     call, f"{index.code(session)}.run({assigned})" if session else f"{assigned}.eval()"
                 )
+        elif method == "run" and (feed := _idle_feed(index, call)):
+            source.drop_item(feed)
         elif method in ("initialized_value", "read_value") and not call.args:
             owner = index.code(names.receiver(call))
             source.replace(call, f"{index.tf(call)}.identity({owner})" if method == "read_value" else owner)
@@ -307,6 +323,16 @@ def _respell_methods(graph: Graph) -> None:
             source.replace(call.func, index.code(maker))
     for loop in index.all(ast.For):
         _feed_state_whole(index, loop)
+
+
+def _idle_feed(index: Index, call: ast.Call) -> ast.AST | None:
+    """What an initializer is fed. A program in which a first value reads a placeholder is not lifted."""
+    match [*call.args, *call.keywords]:
+        case [fetch, ast.Dict(keys, values) | ast.keyword("feed_dict", ast.Dict(keys, values)) as feed]:
+            is_idle = index.api(origin(index, fetch)) in names.INITIALIZERS and not index.callee(call)
+            is_idle &= all(key and index.api(origin(index, key)) == "placeholder" for key in keys)
+            return feed if is_idle and not any(has_effect(index, value) for value in values) else None
+    return None
 
 
 def _may_be_variable(index: Index, node: ast.expr) -> bool:

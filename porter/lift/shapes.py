@@ -19,6 +19,11 @@ from porter.lift.text import walk
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//"}
 _MOST_DEPTH = 12
+# Where numpy's functions take the shape of their result.
+_SHAPE_PLACES = {
+    **dict.fromkeys(("zeros", "ones", "full", "standard_normal", "random_sample", "random"), 0),
+    **dict.fromkeys(("normal", "uniform"), 2),
+}
 
 
 @dataclass
@@ -174,6 +179,10 @@ class Shapes:
                 return first_of(self.nest(holder, frame))
             case ast.Call() if function := self._callee(node, frame):
                 return self.called(function, index.bind(node, function), frame)
+            case ast.Call(ast.Attribute(inner, "astype")):
+                return Shape(self.shape(inner, frame).sizes, is_literal=True)
+            case ast.Call() if drawn := self._of_draw(node, frame):
+                return drawn
             case ast.Call(function):
                 function = self.meant(function, frame)[0]  # type: ignore[assignment]
                 name = index.api(function) if not isinstance(function, ast.Call) else ""
@@ -390,13 +399,8 @@ class Shapes:
         match node:
             case ast.Call(ast.Attribute(inner, "astype")):
                 return self._of_array(origin(self.index, inner))
-            case ast.Call(ast.Attribute(_, "randn" | "rand"), listed) if not any(
-                isinstance(n, ast.Starred) for n in listed
-            ):
-                return Shape([self.size(size, Frame({})) for size in listed], is_literal=True)
-            case ast.Call(ast.Attribute(_, "normal" | "uniform" | "zeros" | "ones" as kind), listed):
-                shape = names.keyword(node, "size") or next(iter(listed[0 if kind[-1] == "s" else 2 :]), None)
-                return Shape(sizes, is_literal=True) if (sizes := self.sizes(shape, Frame({}))) else None
+            case ast.Call() if drawn := self._of_draw(node, Frame({})):
+                return drawn
             case ast.Call(function, [inner]) if self.index.identifier(function) in ("sqrt", "log", "float"):
                 return Shape([], is_literal=True) if first_of(self._of_data(inner)).rank == 0 else None
             case ast.Call(ast.Name("len" | "int" | "float")) | ast.Subscript(
@@ -407,6 +411,22 @@ class Shapes:
                 found = broadcast(first_of(self._of_data(left)), first_of(self._of_data(right)))
                 return Shape(found.sizes, is_literal=True) if found.sizes is not None else None
         return None
+
+    def _of_draw(self, call: ast.Call, frame: Frame) -> Shape | None:
+        """The array that numpy draws or fills."""
+        method, sizes = "" if self.index.api(call) else names.method_name(call), None
+        if method in ("randn", "rand"):
+            sizes = self._joined_sizes(call.args, frame)
+        elif method in _SHAPE_PLACES and not any(isinstance(part, ast.Starred) for part in call.args):
+            given = names.keyword(call, "size") or names.keyword(call, "shape")
+            sizes = self.sizes(given or next(iter(call.args[_SHAPE_PLACES[method] :]), None), frame) or None
+        return None if sizes is None else Shape(sizes, is_literal=True)
+
+    def _joined_sizes(self, items: list[ast.expr], frame: Frame) -> list[Size | None] | None:
+        parts = [
+            self.sizes(i.value, frame) if isinstance(i, ast.Starred) else [self.size(i, frame)] for i in items
+        ]
+        return None if None in parts else [size for part in parts for size in part or ()]
 
     def array(self, node: ast.AST, frame: Frame) -> Shape:
         """The shape of what must be an array or a tensor, so that code may ask it."""
@@ -508,11 +528,7 @@ class Shapes:
             )
         match meant:
             case ast.List(items) | ast.Tuple(items):
-                parts = [
-                    self.sizes(i.value, own) if isinstance(i, ast.Starred) else [self.size(i, own)]
-                    for i in items
-                ]
-                return None if None in parts else [size for part in parts for size in part or ()]
+                return self._joined_sizes(items, own)
             case ast.BinOp(left, ast.Add(), right):
                 first, second = self.sizes(left, own), self.sizes(right, own)
                 return None if first is None or second is None else first + second

@@ -128,6 +128,7 @@ class Simplifier:
             isinstance(node, ast.ListComp)
             and updates.is_update(graph, node.elt)
             and updates.are_separate(graph, node)
+            and not any(has_effect(self.index, part) for part in (*node.elt.args, *node.elt.keywords))  # type: ignore[attr-defined]
         ):
             if getattr(self.index.statement(node), "value", None) is not node:
                 moves.hoist(self.index, node, "assignments")
@@ -313,7 +314,7 @@ class Simplifier:
         )
         key = index.key(statement.targets[0]) if is_named else None  # type: ignore[attr-defined]
         is_own = key and not isinstance(key[0], ast.ClassDef) and len(index.stores(key)) == 1
-        if shared := graph.built.named.get(str(name)):
+        if name and (shared := graph.built.named.get(name)):
             for part in (
                 part for part in (*call.args, *(k.value for k in call.keywords)) if has_effect(index, part)
             ):

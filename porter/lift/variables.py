@@ -7,11 +7,12 @@ import ast
 from porter.lift import moves, names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, shown
-from porter.lift.index import Index
+from porter.lift.index import SCOPES, Index
 from porter.lift.known import known
 from porter.lift.model import Graph, Value
 from porter.lift.origins import origin, origins, returned
 from porter.lift.sizes import moved
+from porter.lift.text import walk
 
 _FILLERS = {"keras.initializers.Zeros": "zeros", "keras.initializers.Ones": "ones"}
 
@@ -153,7 +154,7 @@ def _first_value(graph: Graph, initializer: ast.expr, text: str, shape: str, dty
         return f"{tf}.lifted.first_value({index.code(value)}, {shape}{dtype})"
     if name and not isinstance(initializer, ast.Call):
         return f"{text}()({shape}{dtype})"
-    own = index.definitions.get(index.key(origin(index, initializer))) or origin(index, initializer)
+    own = _own_function(index, initializer)
     if isinstance(own, (ast.FunctionDef, ast.Lambda)) and "dtype" in [p.arg for p in own.args.args]:
         more = ", partition_info=None" * (
             "partition_info" in [p.arg for p in own.args.args][: -len(own.args.defaults) or None]
@@ -163,6 +164,15 @@ def _first_value(graph: Graph, initializer: ast.expr, text: str, shape: str, dty
     if not _is_initializer(index, initializer):
         raise Refusal(initializer, f"the initializer {shown(initializer)}, which may be of any kind")
     return f"{text}({shape}{dtype or (f', dtype={tf}.float32' if 'dtype' in text else '')})"
+
+
+def _own_function(index: Index, node: ast.AST) -> ast.AST:
+    """The definition that an expression stands for, also as the one result of a factory."""
+    made = origin(index, node)
+    if (factory := index.callee(made)) and len(results := returned(index, factory)) == 1:
+        is_sure = not factory.decorator_list and isinstance(factory.body[-1], ast.Return)
+        made = results[0] if is_sure else made
+    return index.definitions.get(index.key(made)) or made
 
 
 def _is_initializer(index: Index, node: ast.AST, depth: int = 0) -> bool:
@@ -191,4 +201,9 @@ def penalty(graph: Graph, regularizer: ast.expr, text: str, variable: str) -> st
             scale, is_halved = scale.right, True
         if is_halved and made is regularizer and text == index.code(made):
             return f"{moves.as_operand(scale, index.code(scale))} * {index.tf(made)}.nn.l2_loss({variable})"
+    match regularizer:
+        case ast.Lambda(ast.arguments([], [weights], None, [], _, None), body) if text == index.code(made):
+            if not any(isinstance(node, SCOPES) for node in walk(body)):
+                uses = dict.fromkeys(index.loads(index.key(weights)), variable)
+                return moves.bare(index.source_of[body].code(body, uses), body)
     return f"{moves.as_operand(regularizer, text)}({variable})"

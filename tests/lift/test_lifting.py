@@ -6,7 +6,11 @@ import porter
 from porter.lift import programs
 from porter.support.plain.graph.state import reset_state
 from tests import live
-from tests.lift.cases import KEPT, REFUSED, REGRESSION, SESSION, START, STEP, TRAIN
+from tests.lift import building_cases, cases
+from tests.lift.cases import REGRESSION, SESSION, START, STEP, TRAIN
+
+KEPT = cases.KEPT | building_cases.KEPT
+REFUSED = [*cases.REFUSED.items(), *building_cases.REFUSED.items()]
 
 
 def test_a_train_op_becomes_the_usual_step():
@@ -49,9 +53,9 @@ def test_lifting_keeps(case):
     live.assert_same_output(live.port_output(code, "torch"), live.port_output(code, "torch", lift=False))
 
 
-@pytest.mark.parametrize("reason", REFUSED)
-def test_the_deferred_form_stays(reason):
-    code = START + REFUSED[reason]
+@pytest.mark.parametrize(("reason", "body"), REFUSED, ids=[reason for reason, _ in REFUSED])
+def test_the_deferred_form_stays(reason, body):
+    code = START + body
     port = porter.convert_source(code, "torch")
     assert [(mark.level, reason in mark.message) for mark in port.marks] == [("note", True)], port.marks
     assert port.code == porter.convert_source(code, "torch", lift=False).code

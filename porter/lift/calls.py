@@ -1,0 +1,155 @@
+"""Spells out what hides the function or the arguments of a call."""
+
+from __future__ import annotations
+
+import ast
+
+from porter.lift import inlining, moves, names
+from porter.lift.errors import Refusal, Restart, shown
+from porter.lift.index import COMPREHENSIONS, Index
+from porter.lift.known import known
+from porter.lift.model import Graph
+from porter.lift.origins import assigned, changes_in_place, origin, origins, reaching, returned
+from porter.lift.sizes import moved
+from porter.lift.text import walk
+
+_LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
+
+
+def spread_keywords(graph: Graph) -> None:
+    """`f(**settings)` names each argument, if the dict is written out and is used for nothing else."""
+    index = graph.index
+    for item in (item for item in index.all(ast.keyword) if not item.arg):
+        call, key = index.parents[item], index.key(item.value)
+        if not (key and isinstance(item.value, ast.Name) and _may_build(index, call)):
+            continue
+        store = reaching(index, key, item.value)
+        if (
+            not store
+            or isinstance(store, ast.arg)
+            or not (entries := _entries(index, assigned(index, store)))
+        ):
+            continue
+        statement = index.statement(store)
+        uses = [use for use in index.loads(key) if reaching(index, key, use) in (store, None)]
+        if index.parents[store] is not statement or len(getattr(statement, "targets", ())) != 1:
+            continue
+        if not all(_is_spread_after(index, use, statement) and reaching(index, key, use) for use in uses):
+            continue
+        for label, value in entries.items():
+            if not all(_means_the_same(index, value, use) for use in uses):
+                if isinstance(value, ast.Name) and len(index.stores(index.key(value))) == 1:
+                    break
+                moves.hoist(index, value, label)
+        else:
+            for use in uses:
+                text = ", ".join(f"{label}={index.code(value)}" for label, value in entries.items())
+                index.source_of[use].replace(index.parents[use], text)
+            moves.remove(index, statement)
+            raise Restart
+
+
+def _may_build(index: Index, call: ast.AST) -> bool:
+    function = index.callee(call)
+    return any(map(index.api, walk(function))) if function else bool(index.api(call))
+
+
+def _entries(index: Index, made: ast.expr | None) -> dict[str, ast.expr]:
+    pairs: list[tuple[object, ast.expr]] = []
+    match made:
+        case ast.Dict(keys, values):
+            pairs = list(zip(map(moves.constant, keys), values))
+        case ast.Call(function, [], keywords) if index.imported(function) == "builtins.dict":
+            pairs = [(item.arg, item.value) for item in keywords]
+    found = {label: value for label, value in pairs if isinstance(label, str) and label.isidentifier()}
+    return found if len(found) == len(pairs) else {}
+
+
+def _is_spread_after(index: Index, use: ast.AST, statement: ast.stmt) -> bool:
+    """Whether a use is `**name`, which runs only after the statement and in the same round of any loop."""
+    block = index.block(statement)
+    is_later = any(index.is_inside(use, later) for later in block[block.index(statement) + 1 :])
+    return is_later and getattr(index.parents[use], "arg", "") is None
+
+
+def _means_the_same(index: Index, value: ast.expr, place: ast.AST) -> bool:
+    if isinstance(value, (ast.List, ast.Tuple)):
+        return all(_means_the_same(index, part, place) for part in value.elts)
+    if moves.constant(value) is not ...:
+        return True
+    is_followed = index.key(value) or index.imported(value)
+    return bool(is_followed) and moved(index, value, place) == index.code(value)
+
+
+def refuse_late_regularizers(graph: Graph) -> None:
+    """TensorFlow calls a regularizer anew where its loss is used, so what that reads must not change."""
+    index = graph.index
+    for item in index.all(ast.keyword):
+        if isinstance(item.value, ast.Lambda) and (item.arg or "").endswith("regularizer"):
+            for node in walk(item.value.body):
+                key = index.key(node)
+                stores = index.stores(key) if key and not index.is_inside(key[0], item.value) else []
+                if stores[1:] or any(_is_in_loop(index, store) for store in stores):
+                    raise Refusal(node, f"a regularizer that reads {shown(node)}, which changes")
+
+
+def _is_in_loop(index: Index, store: ast.AST) -> bool:
+    function = index.function(store)
+    return any(isinstance(a, _LOOPS) and index.function(a) is function for a in index.ancestors(store))
+
+
+def name_optimizers(graph: Graph) -> None:
+    """An optimizer's class that comes from a table or a helper is named, in a branch for each if need be."""
+    index = graph.index
+    for call in index.all(ast.Call):
+        if index.imported(call.func) or index.callee(call) or isinstance(call.func, ast.Attribute):
+            continue
+        picked = origin(index, call.func)
+        if helper := index.callee(picked):
+            results = [origin(index, result) for result in returned(index, helper)]
+            if results and all(_table(index, r) or _is_optimizer_class(index, r) for r in results):
+                inlining.inline(index, picked)  # type: ignore[arg-type]
+        elif isinstance(picked, ast.Subscript) and (table := _table(index, picked)):
+            _pick_optimizer(graph, call, picked, table)
+        elif all(_is_optimizer_class(index, made) for made in origins(index, call.func) or [call]):
+            for store in index.stores(index.key(call.func)):
+                if isinstance(branch := index.parents[index.statement(store)], ast.If):
+                    moves.fold(graph, branch, True)
+
+
+def _is_optimizer_class(index: Index, node: ast.AST) -> bool:
+    return not isinstance(node, ast.Call) and names.is_optimizer(index.api(node))
+
+
+def _table(index: Index, pick: ast.AST) -> dict[object, str]:
+    """The names of the optimizers that `table[key]` chooses from."""
+    if not isinstance(pick, ast.Subscript) or not isinstance(made := origin(index, pick.value), ast.Dict):
+        return {}
+    key, labels = index.key(pick.value), list(map(moves.constant, made.keys))
+    if ... in labels or (key and any(changes_in_place(index, key))):
+        return {}
+    are_classes = all(_is_optimizer_class(index, value) for value in made.values)
+    return dict(zip(labels, map(index.api, made.values))) if are_classes else {}
+
+
+def _pick_optimizer(graph: Graph, call: ast.Call, pick: ast.Subscript, table: dict[object, str]) -> None:
+    index, source = graph.index, graph.index.source_of[call]
+    statement, tf, holder = index.statement(call), index.tf(call), index.key(call.func)
+    if isinstance(label := known(graph, pick.slice), (str, int)) and label in table:
+        source.replace(call.func, f"{tf}.{table[label]}")
+    elif pick is not call.func and not _means_the_same(index, pick.slice, call):
+        return
+    elif not moves.is_simple(pick.slice):
+        moves.hoist(index, pick.slice, "optimizer_name")
+    elif not isinstance(statement, ast.Assign) or statement.value is not call:
+        moves.hoist(index, call, "optimizer")
+    else:
+        chooser, lines = index.code(pick.slice), list[str]()
+        for label, name in table.items():
+            made = source.code(statement, {call.func: f"{tf}.{name}"})
+            lines += moves.block(f"{'el' * bool(lines)}if {chooser} == {label!r}:", [made], source.unit)
+        source.rewrite(statement, lines + moves.block("else:", [f"raise KeyError({chooser})"], source.unit))
+    match index.statement(pick):
+        case ast.Assign([target]) as picking if holder and index.uses[holder] == [target, call.func]:
+            moves.remove(index, picking)
+    raise Restart
