@@ -5,14 +5,24 @@ from __future__ import annotations
 import ast
 
 from porter.lift import inlining, moves, names
+from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import COMPREHENSIONS, Index
-from porter.lift.known import known
+from porter.lift.known import known, known_int, known_text
 from porter.lift.model import Graph
 from porter.lift.origins import assigned, changes_in_place, origin, origins, reaching, returned
 from porter.lift.sizes import moved
 from porter.lift.text import walk
 
+LAYER_CLASSES = {
+    "layers.Dense": "dense",
+    "layers.Conv1D": "conv1d",
+    "layers.Conv2D": "conv2d",
+    "layers.Conv2DTranspose": "conv2d_transpose",
+    "layers.Flatten": "flatten",
+}
+REPEATERS = ("contrib.layers.repeat", "contrib.layers.stack")
+_MOST_REPEATS = 16
 _LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
 
 
@@ -111,25 +121,26 @@ def name_optimizers(graph: Graph) -> None:
                 inlining.inline(index, picked)  # type: ignore[arg-type]
         elif isinstance(picked, ast.Subscript) and (table := _table(index, picked)):
             _pick_optimizer(graph, call, picked, table)
-        elif all(_is_optimizer_class(index, made) for made in origins(index, call.func) or [call]):
-            for store in index.stores(index.key(call.func)):
-                if isinstance(branch := index.parents[index.statement(store)], ast.If):
-                    moves.fold(graph, branch, True)
 
 
 def _is_optimizer_class(index: Index, node: ast.AST) -> bool:
     return not isinstance(node, ast.Call) and names.is_optimizer(index.api(node))
 
 
-def _table(index: Index, pick: ast.AST) -> dict[object, str]:
-    """The names of the optimizers that `table[key]` chooses from."""
+def _table(index: Index, pick: ast.AST, of_optimizers: bool = True) -> dict[object, str]:
+    """The names of the optimizers, or of any of TensorFlow's functions, that `table[key]` chooses from."""
     if not isinstance(pick, ast.Subscript) or not isinstance(made := origin(index, pick.value), ast.Dict):
         return {}
     key, labels = index.key(pick.value), list(map(moves.constant, made.keys))
     if ... in labels or (key and any(changes_in_place(index, key))):
         return {}
-    are_classes = all(_is_optimizer_class(index, value) for value in made.values)
-    return dict(zip(labels, map(index.api, made.values))) if are_classes else {}
+    prefix = "tensorflow." if index.v1 else "tensorflow.compat.v1."
+    if not all(index.imported(value).startswith((prefix, "tensorflow.compat.v1.")) for value in made.values):
+        return {}
+    if of_optimizers and not all(_is_optimizer_class(index, value) for value in made.values):
+        return {}
+    spelled = (index.imported(value).removeprefix("tensorflow.") for value in made.values)
+    return dict(zip(labels, (name.removeprefix("compat.v1.") for name in spelled)))
 
 
 def _pick_optimizer(graph: Graph, call: ast.Call, pick: ast.Subscript, table: dict[object, str]) -> None:
@@ -152,4 +163,85 @@ def _pick_optimizer(graph: Graph, call: ast.Call, pick: ast.Subscript, table: di
     match index.statement(pick):
         case ast.Assign([target]) as picking if holder and index.uses[holder] == [target, call.func]:
             moves.remove(index, picking)
+    raise Restart
+
+
+def name_functions(graph: Graph) -> None:
+    """Decide a choice among TensorFlow's functions, where the lifter must know which one is called."""
+    index = graph.index
+    for call in index.all(ast.Call):
+        if index.imported(call.func) or index.callee(call):
+            continue
+        given = origins(index, call.func) or [call.func]
+        if (
+            isinstance(pick := given[0], ast.Subscript)
+            and not given[1:]
+            and (table := _table(index, pick, False))
+        ):
+            label = known(graph, pick.slice)
+            if (
+                isinstance(label, (str, int))
+                and not names.is_optimizer(table.get(label, ""))
+                and label in table
+            ):
+                moves.replace(index, pick, f"{index.tf(pick)}.{table[label]}")
+        ways = [way for made in given for way in _ways(made)]
+        is_named = all(index.api(way) and not isinstance(way, ast.Call) for way in ways)
+        if is_named and not all(names.is_op(index, way) for way in ways):
+            for made in given:
+                moves.fold_choices(graph, index.statement(made), True) if isinstance(
+                    made, ast.IfExp
+                ) else None
+                if isinstance(branch := index.parents[index.statement(made)], ast.If) and given[1:]:
+                    moves.fold(graph, branch, True)
+
+
+def _ways(node: ast.expr) -> list[ast.expr]:
+    return [*_ways(node.body), *_ways(node.orelse)] if isinstance(node, ast.IfExp) else [node]
+
+
+def write_out_layers(graph: Graph) -> None:
+    """A layer object that is called at once, and slim's `repeat` and `stack`, become calls of layers."""
+    index = graph.index
+    for call in index.all(ast.Call):
+        name, outer = index.api(call), index.parents[call]
+        if name in REPEATERS:
+            _write_out_repeats(graph, call)
+        elif name in LAYER_CLASSES:
+            match outer:
+                case ast.Call(function, [inputs], []) if function is call and not has_effect(index, call):
+                    if any(item.arg in ("name", None) for item in call.keywords):
+                        raise Refusal(call, "a layer object with a name, which TensorFlow makes unique")
+                    given = ", ".join(map(index.code, (inputs, *call.args, *call.keywords)))
+                    moves.replace(index, outer, f"{index.tf(call)}.layers.{LAYER_CLASSES[name]}({given})")
+            raise Refusal(call, f"{shown(call.func)}, a layer object that is kept")
+
+
+def _write_out_repeats(graph: Graph, call: ast.Call) -> None:
+    index, statement, source = graph.index, graph.index.statement(call), graph.index.source_of[call]
+    scope = known_text(graph, names.keyword(call, "scope") or ast.Constant(None))
+    rest: list[ast.AST] = [item for item in call.keywords if item.arg != "scope"]
+    rounds: list[list[str]] = []
+    match index.api(call).rpartition(".")[2], call.args:
+        case "repeat", [_, count, layer, *more]:
+            rounds, rest = [[]] * min(known_int(graph, count) or 0, _MOST_REPEATS + 1), [*more, *rest]
+        case "stack", [_, layer, ast.List(items)]:
+            listed = [getattr(item, "elts", [item]) for item in items]
+            if all(hasattr(item, "elts") or known_int(graph, item) for item in items):
+                rounds = [list(map(index.code, parts)) for parts in listed]
+    if not (scope and 0 < len(rounds) <= _MOST_REPEATS) or any(
+        has_effect(index, n) for n in (*call.args[1:], *rest)
+    ):
+        raise Refusal(call, f"the arguments of {shown(call.func)}")
+    if not isinstance(statement, ast.Assign) or statement.value is not call:
+        moves.hoist(index, call, names.identifier_for(scope))
+    if not moves.is_simple(call.args[0]):
+        moves.hoist(index, call.args[0], "inputs")
+    name, inputs = index.fresh(names.identifier_for(scope), index.function(call)), index.code(call.args[0])
+    lines: list[str] = []
+    for number, own in enumerate(rounds, 1):
+        given = [name if lines else inputs, *own, *map(index.code, rest), f'scope="{scope}_{number}"']
+        lines.append(f"{name} = {index.code(layer)}({', '.join(given)})")
+    opened = moves.block(f'with {index.tf(call)}.variable_scope("{scope}"):', lines, source.unit)
+    source.rewrite(statement, [*opened, source.code(statement, {call: name})])
     raise Restart

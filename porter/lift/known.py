@@ -6,13 +6,14 @@ None of the program's code is executed. Only operators and a few built-in functi
 from __future__ import annotations
 
 import ast
+import json
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from porter.lift.index import Index, Key
 from porter.lift.model import Graph, Kind, Value
-from porter.lift.origins import changes_in_place, origins
+from porter.lift.origins import changes_in_place, origin, origins, record_fields
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv},
@@ -147,6 +148,8 @@ class _Evaluator:
                 return self._name(node)
             case ast.List(items) | ast.Tuple(items):
                 return (list if isinstance(node, ast.List) else tuple)(map(self._item, items))
+            case ast.Set(items) if _only_tests(index, node):
+                return tuple(map(value, items))
             case ast.Dict(keys, items) if all(keys):
                 return {value(key): self._item(item) for key, item in zip(keys, items)}  # type: ignore[arg-type]
             case ast.BinOp(left, op, right):
@@ -204,6 +207,9 @@ class _Evaluator:
             if not isinstance(owner := self.value(node.value), Thing) or owner.name is None:
                 raise _Unknown
             return owner.name if node.attr == "name" else Thing(name=owner.name.removesuffix(":0"))
+        if key is None and isinstance(node, ast.Attribute) and (field := _field(index, node)):
+            hash(held := self.value(field))  # what could change in place is not known
+            return held
         first, *others = map(self.value, origins(index, node) or ())
         if any(type(other) is not type(first) or other != first for other in others):
             raise _Unknown
@@ -226,6 +232,8 @@ class _Evaluator:
         index = self.index
         if "nitializer" in index.api(function) or "egularizer" in index.api(function):
             return Thing(is_true=True)
+        if index.imported(function) == "json.loads" and len(args) == 1 and not keywords:
+            return json.loads(self.value(args[0]))
         if index.imported(function) == "builtins.dict" and not args and all(item.arg for item in keywords):
             return {item.arg: self._item(item.value) for item in keywords}
         if (name := index.imported(function).removeprefix("builtins.")) in _FUNCTIONS and not keywords:
@@ -238,6 +246,28 @@ class _Evaluator:
             if isinstance(owner, dict) and function.attr in ("keys", "values", "items"):
                 return list(getattr(owner, function.attr)())
         raise _Unknown
+
+
+def _only_tests(index: Index, node: ast.Set) -> bool:
+    """Whether a set is only asked what is in it, so that neither its order nor its size matters."""
+    keys = [key for value, key in index.flows if value is node]
+    tests = [(use, index.parents[use]) for use in ([u for k in keys for u in index.loads(k)] or [node])]
+    return all(isinstance(key[0], ast.FunctionDef) for key in keys) and all(
+        isinstance(test, ast.Compare)
+        and test.comparators == [use]
+        and isinstance(test.ops[0], (ast.In, ast.NotIn))
+        for use, test in tests
+    )
+
+
+def _field(index: Index, node: ast.Attribute) -> ast.expr | None:
+    """What a named tuple was given for a field."""
+    made = origin(index, node.value)
+    if not isinstance(made, ast.Call) or any(isinstance(part, ast.Starred) for part in made.args):
+        return None
+    fields = record_fields(index, made) or []
+    given = dict(zip(fields, made.args)) | {str(item.arg): item.value for item in made.keywords}
+    return given.get(node.attr) if node.attr in fields else None
 
 
 def destructured(index: Index, target: ast.expr, value: Any) -> dict[Key, Any]:

@@ -19,8 +19,10 @@ _SLIM = (
     "weights_initializer weights_regularizer * biases_initializer"
 )
 _SLIM += " biases_regularizer reuse trainable scope"
-_CONV = f"inputs filters kernel_size strides padding * activation use_bias {_WEIGHTS} trainable name reuse"
-_SLIM_CONV = "inputs num_outputs kernel_size stride padding * " + _SLIM.replace("* ", "")
+_CONV = f"inputs filters kernel_size strides padding data_format * activation use_bias {_WEIGHTS}"
+_CONV += " dilation_rate trainable name reuse"
+_SLIM_CONV = "inputs num_outputs kernel_size stride padding data_format * rate " + _SLIM.replace("* ", "")
+_NAMED_ACTIVATIONS = ("relu", "elu", "selu", "tanh", "sigmoid", "softplus", "softsign", "softmax")
 _NORM_STARTS = "beta_initializer gamma_initializer"
 # By layer: the default name of its scope, and its parameters.
 _LAYERS = {
@@ -53,7 +55,7 @@ _SAME_AS = {
         "scope": "name",
     },
     **{"biases_initializer": "bias_initializer", "biases_regularizer": "bias_regularizer"},
-    **{"decay": "momentum", "is_training": "training"},
+    **{"decay": "momentum", "is_training": "training", "rate": "dilation_rate"},
 }
 
 
@@ -73,6 +75,15 @@ def padding_of(graph: Graph, given: dict[str, ast.expr], default: str = "valid")
     if (padding := known_text(graph, given.get("padding", ast.Constant(default)))) is None:
         raise Refusal(given["padding"], "a layer's padding that is not known")
     return f'"{padding.upper()}"'
+
+
+def require_channels_last(graph: Graph, given: dict[str, ast.expr]) -> None:
+    if "data_format" in given and known_text(graph, given["data_format"]) not in (
+        "channels_last",
+        "NHWC",
+        "NWC",
+    ):
+        raise Refusal(given["data_format"], "a layer whose channels are not known to come last")
 
 
 def spatial_rank(graph: Graph, call: ast.Call) -> int:
@@ -143,11 +154,20 @@ class _Layer:
             padding = padding_of(self.graph, self.given, "same" if self.is_slim else "valid")
             if padding == '"CAUSAL"':
                 raise Refusal(self.call, "causal padding")
-            result = f"{tf}.{op}({inputs}, {kernel}, {strides}, {padding})"
+            require_channels_last(self.graph, self.given)
+            result = f"{tf}.{op}({inputs}, {kernel}, {strides}, {padding}{self._dilations(rank)})"
         is_left_out = self.is_slim and "bias_initializer" in self.stated.keys() - self.given.keys()
         if self.setting("use_bias", not is_left_out and "normalizer_fn" not in self.given):
             result += f" + {self.variable(labels[1], units, f'{tf}.zeros_initializer()', 'bias')}"
         return result
+
+    def _dilations(self, rank: int) -> str:
+        node = self.given.get("dilation_rate")
+        if node is None or known(self.graph, node) in (1, [1] * rank, (1,) * rank):
+            return ""
+        if self.api.endswith("transpose") or self.setting("strides", 1) not in (1, [1] * rank, (1,) * rank):
+            raise Refusal(node, "a dilated convolution that is transposed or has strides")
+        return f", dilations=[1, {sizes_of(self.graph, node, rank)}, 1]"
 
     def normalizer(self, result: str) -> str:
         settings = self.given.get("normalizer_params", ast.Dict([], []))
@@ -263,6 +283,8 @@ def lower_layer(graph: Graph, call: ast.Call, shape: Shape) -> NoReturn:
         "activation", f"{tf}.nn.relu" if has_relu and "activation" not in layer.stated else ""
     ):
         node = layer.given.get("activation")
+        if not layer.is_slim and (title := known_text(graph, node)) in _NAMED_ACTIVATIONS:
+            node, activation = None, f"{tf}.nn.{title}"
         if node and (known(graph, node) is ... or isinstance(known(graph, node), str)):
             raise Refusal(node, f"the activation {shown(node)}, which is not known to be a function")
         result = f"{moves.as_operand(node, activation) if node else activation}({result})"

@@ -6,12 +6,21 @@ import ast
 from collections.abc import Callable
 
 from porter.lift import moves, names
+from porter.lift.curves import lower_auc
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.known import known
-from porter.lift.layers import padding_of, require_single_precision, sizes_of, spatial_rank
+from porter.lift.layers import (
+    padding_of,
+    require_channels_last,
+    require_single_precision,
+    sizes_of,
+    spatial_rank,
+)
 from porter.lift.model import Graph
+from porter.lift.origins import origin
 from porter.lift.text import wrapped
 
+_TRUNCATED = 0.87962566103423978  # the deviation of a unit normal that is cut at two
 _RATE = "learning_rate global_step decay_steps"
 _DECAYS = {
     "train.exponential_decay": ("ExponentialDecay", f"{_RATE} decay_rate staircase"),
@@ -80,9 +89,10 @@ def _pooling(graph: Graph, call: ast.Call) -> str:
     index, is_slim = graph.index, graph.index.api(call).startswith("contrib.")
     order = ("kernel_size", "stride") if is_slim else ("pool_size", "strides")
     given, rank = (
-        names.arguments(call, f"inputs {' '.join(order)} padding", "name scope"),
+        names.arguments(call, f"inputs {' '.join(order)} padding data_format", "name scope"),
         spatial_rank(graph, call),
     )
+    require_channels_last(graph, given)
     window, strides = (f"[1, {sizes_of(graph, given[n], rank) if n in given else '2, 2'}, 1]" for n in order)
     op = ("max_pool" if "max" in index.api(call) else "avg_pool") + "1d" * (rank == 1)
     return (
@@ -117,14 +127,25 @@ def _loss(graph: Graph, call: ast.Call) -> str:
     index, tf = graph.index, graph.index.tf(call)
     order, extra, elements = _LOSSES[index.api(call)]
     setting, _, default = extra.partition("=")
-    given = names.arguments(call, f"{order} weights {setting} * reduction", "scope")
+    is_smoothed = index.api(call) in ("losses.sigmoid_cross_entropy", "losses.softmax_cross_entropy")
+    given = names.arguments(
+        call, f"{order} weights {'label_smoothing' * is_smoothed}{setting} * reduction", "scope"
+    )
     require_single_precision(graph, call)
-    is_shared = elements.count("{0}") > 1 or elements.count("{1}") > 1
+    is_shared = elements.count("{0}") > 1 or elements.count("{1}") > 1 or "label_smoothing" in given
     for name in order.split() if is_shared else ():
         if not moves.is_simple(given[name]):
             moves.hoist(index, given[name], name)
     labels, outputs = (moves.as_operand(given[name], index.code(given[name])) for name in order.split())
     labels = labels if "sparse" in index.api(call) else f"{tf}.cast({labels}, {tf}.float32)"
+    if smoothing := given.get("label_smoothing"):
+        if not isinstance(share := known(graph, smoothing), (int, float)) or share < 0:
+            raise Refusal(smoothing, "a smoothing of labels that is not known")
+        amount = moves.as_operand(smoothing, index.code(smoothing))
+        count = (
+            "2.0" if "sigmoid" in index.api(call) else f"{tf}.cast({tf}.shape({outputs})[-1], {tf}.float32)"
+        )
+        labels = f"{labels} * (1 - {amount}) + {amount} / {count}"
     outputs = f"{tf}.cast({outputs}, {tf}.float32)" if "predictions" in given else outputs
     text = elements.format(
         labels, outputs, index.code(given[setting]) if setting in given else default, tf=tf
@@ -191,9 +212,49 @@ def _metric(graph: Graph, call: ast.Call) -> str:
 def _xavier(graph: Graph, call: ast.Call) -> str:
     given, index = names.arguments(call, "uniform seed"), graph.index
     if "uniform" in given and known(graph, given["uniform"]) is not True:
-        raise Refusal(call, f"{shown(call.func)} with a normal distribution")
+        return _scaled_variance(
+            graph, call, given | {"factor": ast.Constant(1.0), "mode": ast.Constant("FAN_AVG")}
+        )
     seed = f"seed={index.code(given['seed'])}" if "seed" in given else ""
     return f"{index.tf(call)}.glorot_uniform_initializer({seed})"
+
+
+def _scaled_variance(graph: Graph, call: ast.Call, given: dict[str, ast.expr] | None = None) -> str:
+    """contrib makes up for the truncation of a normal draw by 1.3, and TensorFlow's core by the exact share."""
+    given, index = given or names.arguments(call, "factor mode uniform seed"), graph.index
+    factor, mode, is_uniform = (
+        known(graph, given[name]) if name in given else default
+        for name, default in (("factor", 2.0), ("mode", "FAN_IN"), ("uniform", False))
+    )
+    if not (isinstance(factor, (int, float)) and isinstance(mode, str) and isinstance(is_uniform, bool)):
+        raise Refusal(call, f"the arguments of {shown(call.func)}")
+    scale, kind = (factor, "uniform") if is_uniform else (1.3 * factor * _TRUNCATED**2, "truncated_normal")
+    seed = f", seed={index.code(given['seed'])}" if "seed" in given else ""
+    return f'{index.tf(call)}.variance_scaling_initializer({scale:.9g}, "{mode.lower()}", "{kind}"{seed})'
+
+
+def _applied_regularizer(graph: Graph, call: ast.Call) -> str:
+    index, given = graph.index, names.arguments(call, "regularizer weights_list")
+    statement, source, tf = index.statement(call), index.source_of[call], index.tf(call)
+    if FORMS.get(index.api(origin(index, given["regularizer"]))) is _regularizer:
+        return index.code(call)  # for the next reading, in which the regularizer is spelled anew
+    if "weights_list" not in given or not index.api(origin(index, given["regularizer"])).startswith(
+        "keras.reg"
+    ):
+        raise Refusal(call, f"the arguments of {shown(call.func)}")
+    if not moves.is_simple(given["regularizer"]):
+        moves.hoist(index, given["regularizer"], "regularizer")
+    if not (
+        isinstance(statement, ast.Assign)
+        and statement.value is call
+        and moves.is_simple(statement.targets[0])
+    ):
+        moves.hoist(index, call, "penalty")
+    item = index.fresh("weights", index.function(call))
+    each = f"{index.code(given['regularizer'])}({item}) for {item} in {index.code(given['weights_list'])}"
+    added = f'{tf}.add_to_collection("regularization_losses", {index.code(statement.targets[0])})'
+    source.rewrite(statement, [source.code(statement, {call: f"{tf}.add_n([{each}])"}), added])
+    raise Restart
 
 
 def _regularizer(graph: Graph, call: ast.Call) -> str:
@@ -249,11 +310,14 @@ FORMS: dict[str, Callable[[Graph, ast.Call], str]] = {
     **dict.fromkeys(("layers.flatten", "contrib.layers.flatten"), _flatten),
     **dict.fromkeys(("contrib.layers.l1_regularizer", "contrib.layers.l2_regularizer"), _regularizer),
     **dict.fromkeys(("losses.get_total_loss", "losses.get_regularization_loss"), _total_loss),
+    "metrics.auc": lower_auc,
     "losses.add_loss": _added_loss,
     "contrib.layers.xavier_initializer": _xavier,
+    "contrib.layers.variance_scaling_initializer": _scaled_variance,
+    "contrib.layers.apply_regularization": _applied_regularizer,
     "contrib.seq2seq.sequence_loss": _sequence_loss,
 }
 # These are lowered where they run, as they depend on the graph so far, and others where they stand.
-IN_ORDER = {*_METRICS, "train.get_or_create_global_step", "train.create_global_step"} | {
+IN_ORDER = {*_METRICS, "metrics.auc", "train.get_or_create_global_step", "train.create_global_step"} | {
     name for name in FORMS if "pool" in name or name == "contrib.layers.dropout"
 }

@@ -17,6 +17,8 @@ _SAME = re.compile(
     r"|log|log1p|sin|cos|abs|square|r?sqrt|negative|identity|stop_gradient|bias_add|l2_normalize|sign|floor|erf"
     r"|clip_by_\w+(?<!global_norm)|zeros_like|ones_like|swish|silu|gelu|log_sigmoid|batch_normalization|cumsum"
     r"|local_response_normalization|reverse|reverse_sequence|round|reciprocal)|lifted\.normalize_layer"
+    r"|(math\.|nn\.)?(tan|asin|acos|atan|sinh|cosh|expm1|ceil|rint|lgamma|cumprod|logical_not|sort|roll)"
+    r"|random\.shuffle|image\.(random|adjust)_(brightness|contrast|saturation|hue)|linalg\.l2_normalize"
     r"|debugging\.check_numerics|image\.(random_)?flip_\w+|image\.per_image_standardization"
 )
 _ELEMENTWISE = re.compile(
@@ -160,6 +162,36 @@ def _convolution(call: Call, rank: int, is_depthwise: bool = False) -> Nest:
     channels = combined(kernel.size(-2), "*", kernel.size(-1)) if is_depthwise else kernel.size(-1)
     window = [kernel.size(axis) for axis in range(rank - 2)]
     return _windowed(call, window, _spatial(call, 2, "strides stride"), 3, channels, rank)
+
+
+def _general_convolution(call: Call) -> Nest:
+    """Only the sizes along the first and the last axis, unless the padding keeps the others."""
+    kernel, x = call.shape(1, "filter filters"), call.shape()
+    if not (rank := kernel.rank or x.rank) or len(call.args) > 5 or call.get(-1, "data_format"):
+        return None
+    x = x.of_rank(rank)
+    is_kept = call.constant(2, "padding") == "SAME" and not call.get(3, "strides")
+    return x.resized(
+        [x.size(0), *(x.size(n) if is_kept else None for n in range(1, rank - 1)), kernel.size(-1)]
+    )
+
+
+def _blocks(call: Call, outer: str, inner: str) -> Nest:
+    """`outer` is what the size of a block does to height and width, and `inner` to the depth."""
+    x, block = call.shape().of_rank(4), call.size(1, "block_size")
+    if len(call.args) > 2 or call.get(-1, "data_format"):
+        return None
+    sides = (combined(x.size(axis), outer, block) for axis in (1, 2))
+    return x.resized([x.size(0), *sides, combined(x.size(3), inner, combined(block, "*", block))])
+
+
+def _mapped(call: Call) -> Nest:
+    node, items = call.get(0, "fn"), call.nest(1, "elems")
+    function = node and call.shapes.function(node, call.frame)
+    if not (function and len(function.args.args) == 1 and isinstance(items, Shape)):
+        return None
+    found = call.shapes.called(function, {function.args.args[0].arg: lambda: _without(items, 0)}, call.frame)
+    return _inserted(found, 0, items.size(0)) if isinstance(found, Shape) else None
 
 
 def _transposed_convolution(call: Call) -> Nest:
@@ -436,6 +468,11 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
         else None
     ),
     "nn.conv2d_transpose": _transposed_convolution,
+    "nn.convolution": _general_convolution,
+    "nn.depth_to_space": lambda call: _blocks(call, "*", "//"),
+    "nn.space_to_depth": lambda call: _blocks(call, "//", "*"),
+    "nn.sigmoid_cross_entropy_with_logits": lambda call: call.shape(-1, "logits"),
+    "map_fn": _mapped,
     "nn.moments": _moments,
     "lifted.flatten": lambda call: (x := call.shape()).resized(
         [x.size(0), folded(x.sizes[1:], "*") if x.sizes else None]

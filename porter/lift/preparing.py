@@ -62,6 +62,7 @@ _ELSEWHERE = {
     "summary.FileWriter", "summary.merge", "SparseTensorValue", "make_template",
     "distributions.kl_divergence", "data.Iterator.from_structure",
     "data.make_one_shot_iterator", "data.make_initializable_iterator",
+    *calls.LAYER_CLASSES, *calls.REPEATERS,
 }  # fmt: skip
 
 
@@ -89,6 +90,8 @@ def spell_plainly(graph: Graph) -> None:
         _write_out_aliases,
         _write_out_properties,
         calls.spread_keywords,
+        calls.name_functions,
+        calls.write_out_layers,
         _rename_calls,
         _respell_methods,
         calls.name_optimizers,

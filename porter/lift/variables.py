@@ -155,7 +155,9 @@ def _first_value(graph: Graph, initializer: ast.expr, text: str, shape: str, dty
     if name and not isinstance(initializer, ast.Call):
         return f"{text}()({shape}{dtype})"
     own = _own_function(index, initializer)
-    if isinstance(own, (ast.FunctionDef, ast.Lambda)) and "dtype" in [p.arg for p in own.args.args]:
+    if isinstance(own, (ast.FunctionDef, ast.Lambda)) and (
+        own.args.kwarg or "dtype" in [p.arg for p in own.args.args]
+    ):
         more = ", partition_info=None" * (
             "partition_info" in [p.arg for p in own.args.args][: -len(own.args.defaults) or None]
         )

@@ -51,7 +51,61 @@ KEPT = {
     + STEPS,
 }
 
+IMAGE = "image = tf.reshape(tf.tile(x, [1, 16]), [-1, 4, 4, 2])\nslim = tf.contrib.slim\n"
+SEEDED = (
+    "loss = tf.reduce_mean(y * y)\ntrain = tf.train.GradientDescentOptimizer(0.1).minimize(loss)\n"
+    + SESSION
+    + RS
+    + "for v in tf.trainable_variables():\n    v.load(rs.normal(0, 0.3, v.shape.as_list()), sess)\n"
+    + "    print(v.name)\n"
+    + STEP * 2
+)
+LAYERS = {
+    "dilations": "h = tf.layers.conv2d(image, 3, 2, padding='same', dilation_rate=2)\n"
+    "y = tf.layers.conv1d(slim.conv2d(h, 2, [2, 2], rate=3)[:, 0], 2, 2, dilation_rate=2)\n",
+    "channels that come last": "h = tf.layers.conv2d(image, 3, 2, data_format='channels_last')\n"
+    "y = tf.layers.max_pooling2d(h, 2, 1, data_format='channels_last')\n",
+    "layer objects that are called at once": "y = tf.layers.Dense(2, 'tanh')(tf.layers.Dense(3)(x))\n",
+    "repeated layers": "h = slim.repeat(image, 2, slim.conv2d, 3, [3, 3], scope='conv')\n"
+    "y = slim.stack(slim.flatten(h), slim.fully_connected, [3, 4], scope='fc')\n",
+    "smoothed labels": "h = tf.layers.dense(x, 3)\nlabels = tf.one_hot([0, 1], 3)\n"
+    "y = tf.losses.softmax_cross_entropy(labels, h, label_smoothing=0.2)\n"
+    "y += tf.losses.sigmoid_cross_entropy(labels, h, label_smoothing=0.3)\n",
+    "a regularizer that is applied": "y = tf.layers.dense(x, 2)\n"
+    "y += slim.apply_regularization(slim.l2_regularizer(0.1), tf.trainable_variables())\n"
+    "y += tf.losses.get_regularization_loss()\n",
+    "functions from a table": "kinds = {'relu': tf.nn.relu, 'tanh': tf.tanh}\ny = kinds['tanh'](x @ w)\n",
+    "a choice of cells": "kind = 'gru'\nif kind == 'rnn':\n    make = tf.nn.rnn_cell.BasicRNNCell\n"
+    "else:\n    make = tf.nn.rnn_cell.GRUCell\n"
+    "y, _ = tf.nn.dynamic_rnn(make(3), image[:, 0], dtype=tf.float32)\n",
+    "settings in JSON": "import json\ny = x\nfor n in json.loads('[2, 3]'):\n    y = tf.layers.dense(y, n)\n",
+    "sizes after more ops": "k = tf.get_variable('k', [2, 2, 2, 8])\n"
+    "h = tf.depth_to_space(tf.nn.convolution(image, k, 'SAME', dilation_rate=[2, 2]), 2)\n"
+    "h = tf.space_to_depth(tf.map_fn(lambda row: row[:4], h), 4)\n"
+    "y = tf.layers.dense(tf.layers.flatten(h), 2)\n",
+}
+KEPT |= {name: IMAGE + code + SEEDED for name, code in LAYERS.items()}
+KEPT["the spread of contrib's initializers"] = (
+    IMAGE + "he, xavier = slim.variance_scaling_initializer(), slim.xavier_initializer(uniform=False)\n"
+    "u = tf.get_variable('u', [200, 1000], initializer=he)\n"
+    "v = tf.get_variable('v', [200, 1000], initializer=xavier)\n"
+    + SESSION
+    + "print([abs(a.std() / b - 1) < 0.01 for a, b in zip(sess.run([u, v]), [0.1003, 0.04094])])\n"
+)
+
 REFUSED = {
+    "channels are not known to come last": IMAGE
+    + "y = tf.layers.conv2d(image, 3, 2, data_format='channels_first')\n"
+    + SEEDED,
+    "a dilated convolution": IMAGE + "y = slim.conv2d(image, 3, 2, stride=2, rate=2)\n" + SEEDED,
+    "a layer object that is kept": "layer = tf.layers.Dense(2)\ny = layer(layer(x))\n" + SEEDED,
+    "a layer object with a name": "y = tf.layers.Dense(2, name='top')(x)\n" + SEEDED,
+    "the arguments of `tf.contrib.slim.repeat`": IMAGE
+    + "y = slim.repeat(image, int(data[0, 1]), slim.conv2d, 3, [3, 3], scope='conv')\n"
+    + SEEDED,
+    "a smoothing of labels": "y = tf.losses.sigmoid_cross_entropy(x, x * 2, label_smoothing=data[1, 1])\n"
+    + SESSION
+    + SHOW,
     "`**=` in": "settings = {'units': 1}\nsettings['units'] = 2\ny = tf.layers.dense(x, **settings)\n"
     + SESSION
     + SHOW,
@@ -60,8 +114,8 @@ REFUSED = {
     "which may be of any kind": "def chosen(is_flat):\n    if is_flat:\n        return np.ones([2])\n"
     "    return lambda shape, dtype, partition_info: tf.ones(shape)\n"
     "y = x * tf.get_variable('v', [2], initializer=chosen(False))\n" + SESSION + SHOW,
-    "an initializer that is fed": "first = tf.constant(1.0)\ny = x * tf.Variable(first)\nsess = tf.Session()\n"
-    "sess.run(tf.global_variables_initializer(), {first: 2.0})\n" + SHOW,
+    "an initializer that is fed": "first = tf.constant(1.0)\ny = x * tf.Variable(first)\n"
+    "sess = tf.Session()\nsess.run(tf.global_variables_initializer(), {first: 2.0})\n" + SHOW,
     "`x`, which is needed before anything runs": "y = tf.Variable(tf.reduce_sum(x))\nsess = tf.Session()\n"
     "sess.run(tf.global_variables_initializer(), {x: data})\n" + SHOW,
     "the optimizer `": TABLE
