@@ -32,7 +32,9 @@ class Audit:
         for parameter in index.all(ast.arg):
             key, function = index.key(parameter), index.function(parameter)
             given = [
-                v for v in index.values_of(key) if not self._is_accounted(v) and v not in self.sessions.parts
+                v
+                for v in index.values_of(key)
+                if not self._is_accounted(v) and self.sessions.parts.isdisjoint([v, *index.ancestors(v)])
             ]
             values = [find(graph, value) for value in given]
             is_mixed = key in index.mixed and any(

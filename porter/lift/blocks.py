@@ -211,7 +211,8 @@ def plan_unwrapping(builder: Builder, lifetimes: Lifetimes) -> None:
                     for outer in index.ancestors(use)
                 ):
                     raise Refusal(use, f"a use of the scope `{key[1]}`")  # type: ignore[index]
-            impure = effects_of(graph, made).impure
+            given = [*getattr(made, "args", ()), *(k.value for k in getattr(made, "keywords", ()))]
+            impure = effects_of(graph, made, [part for part in given if isinstance(part, ast.Name)]).impure
             if any(not index.api(node) for node in impure if not sessions.is_plumbing(node)):
                 raise Refusal(made, f"{shown(made)}, whose arguments have an effect")
             graph.accounted.add(item)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from porter.lift import moves, names, unrolling
+from porter.lift import branches, moves, names, unrolling
 from porter.lift.building import Builder
 from porter.lift.effects import effects_of
 from porter.lift.errors import Refusal, shown
@@ -160,6 +160,7 @@ class Planner:
 
     def plan(self, run: Run) -> Call:
         call = Call(run)
+        branches.split_fetch(self.graph, run.call, run.fetch)
         fed = {key: self._key(key, call.keys) for key in run.feed.keys}
         for key, value in call.keys.items():
             if value.kind is Kind.GROUP and any(key in way for way in run.feed.ways):
@@ -360,6 +361,7 @@ class Planner:
     def _home(self, fetch: ast.expr, steps: list[Step], fetched: list[Value]) -> ast.AST:
         """The class that has all the steps, or else the innermost function that has one."""
         index = self.index
+        steps = [step for step in steps if index.api(step.update) not in names.JOINS] or steps
         homes = {self.home_of(step.function) for step in steps}
         homes = homes or {self.home_of(index.function(v.node)) for v in fetched if v.node in index.parents}
         if len(homes) == 1:

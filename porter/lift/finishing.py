@@ -185,6 +185,7 @@ def _shorten(index: Index, own: set[str]) -> bool:
             or name in own
             or any(isinstance(use, ast.arg) for use in uses)
             or (scope, name) in index.definitions
+            or any(_is_hidden(index, use, stem, scope) for use in uses)
         ):
             continue
         if (scope, stem) not in claimed and index.fresh(stem, scope) == stem:
@@ -195,6 +196,12 @@ def _shorten(index: Index, own: set[str]) -> bool:
         if function.name == "__init__" and function.body[1:] and ast.unparse(function.body[-1]) == "return":
             index.source_of[function].remove(function.body[-1])
     return bool(claimed)
+
+
+def _is_hidden(index: Index, use: ast.AST, name: str, scope: ast.AST) -> bool:
+    """Whether, at a use, a local of an inner function would hide a name of `scope`."""
+    key = index.lookup(index.scope(use), name) if isinstance(use, ast.Name) else None
+    return key is not None and key[0] is not scope and index.is_inside(key[0], scope)
 
 
 def _share_lists(index: Index) -> bool:

@@ -427,9 +427,20 @@ class Index:
                 if node.attr == function.name
                 and (self.key(node) or (owner,))[0] is owner
                 and not self.imported(node)
+                and not self._is_foreign(node.value)
             ]
         calls = (self.parents[use] for use in uses)
         return all(getattr(call, "func", None) is use and self.callee(call) for call, use in zip(calls, uses))
+
+    def _is_foreign(self, node: ast.AST, depth: int = 0) -> bool:
+        """Whether a name only ever holds what TensorFlow makes, whose methods are not the program's."""
+        if isinstance(node, ast.Call):
+            return bool(self.api(node)) and "collection" not in self.api(node)
+        values, stores = self.values_of(key := self.key(node)), self.stores(key)
+        is_whole = len(values) >= len(stores) and all(
+            isinstance(self.parents[store], (ast.Assign, ast.withitem, ast.arguments)) for store in stores
+        )
+        return bool(values) and is_whole and depth < 6 and all(self._is_foreign(v, depth + 1) for v in values)
 
     def reached(self, keys: Iterable[Key]) -> set[Key]:
         """`keys`, and all that their values are assigned or passed to."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from contextlib import ExitStack
 
-from porter.lift import listings, moves, names, pairs, unrolling, variables
+from porter.lift import branches, listings, moves, names, pairs, unrolling, variables
 from porter.lift.blocks import Blocks
 from porter.lift.building import Builder
 from porter.lift.effects import Effects, effects_of
@@ -13,7 +13,7 @@ from porter.lift.errors import Refusal, shown
 from porter.lift.groups import addition
 from porter.lift.known import find
 from porter.lift.lifetimes import Lifetimes
-from porter.lift.model import DISSOLVED, PER_RUN, Built, Graph, Kind
+from porter.lift.model import DISSOLVED, PER_RUN, Built, Graph, Kind, Value
 from porter.lift.sessions import Sessions
 from porter.lift.text import walk
 
@@ -86,6 +86,7 @@ class Walker:
         self.blocks = Blocks(self.builder, self.lifetimes)
         self._late: dict[ast.AST, Built] = {}  # functions and loops that run with the graph
         self._repeated: set[ast.AST] = set()  # functions that build a graph of their own at each call
+        self._fetched: set[Value] = set()  # containers that a run has used whole
 
     def add_late_nodes(self) -> None:
         for outer, built in self._late.items():
@@ -105,6 +106,13 @@ class Walker:
         index, sessions = self.index, self.sessions
         calls = (call for call in found.calls if call not in sessions.calls and call not in sessions.makers)
         return bool(found.values) or any(index.api(c) and not names.is_harmless(index, c) for c in calls)
+
+    def _keep_fetches(self, statement: ast.stmt, found: Effects) -> None:
+        """Runs are resolved at the end, so a container must not grow once a run has used it."""
+        if (added := addition(self.graph, statement)) and find(self.graph, added[0]) in self._fetched:
+            branches.extend_anew(self.index, statement, self.sessions.parts)
+            raise Refusal(statement, f"{shown(statement)}, which changes what is fetched from run to run")
+        self._fetched |= branches.fetched_groups(self.graph, found.skipped)
 
     def _is_plumbing(self, statement: ast.stmt) -> bool:
         return self.lifetimes.serves(statement) or self.blocks.only_names(statement)
@@ -205,6 +213,11 @@ class Walker:
 
     def _add_late(self, statement: ast.stmt) -> None:
         index, found = self.index, self._effects(statement)
+        self._keep_fetches(statement, found)
+        added = addition(self.graph, statement)
+        group = find(self.graph, added[0]) if added and added[1] is not None else None
+        if added and group and group.items and (group.container != "dict" or added[1] in group.items):
+            raise Refusal(statement, f"{shown(statement)}, which changes what is fetched from run to run")
         for call in (node for node in walk(statement) if node in self.sessions.calls):
             self._simplify_fetch(self.sessions.calls[call].fetch)
         if (
@@ -228,7 +241,10 @@ class Walker:
             index.function(statement),
             *map(index.parents.get, map(index.statement, index.stores(index.key(added[0])))),
         ):
+            branches.extend_anew(index, statement, self.sessions.parts)
             raise Refusal(statement, f"{shown(statement)}, which changes what is fetched from run to run")
+        branches.split_choice(self.graph, statement, found)
+        branches.name_apart(self.graph, statement)
         self._fetch_directly(statement, found)
         self.simplifier.simplify(statement, found)
         self.builder.late(statement, found)

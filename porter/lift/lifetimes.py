@@ -15,14 +15,22 @@ from typing import TYPE_CHECKING
 from porter.lift import listings, names
 from porter.lift.effects import Effects, effects_of
 from porter.lift.errors import Refusal, Restart, shown
+from porter.lift.index import Index
 from porter.lift.known import find
 from porter.lift.model import Built, Kind, Value
 from porter.lift.origins import origin
 from porter.lift.sessions import Sessions
+from porter.lift.text import walk
 from porter.lift.variables import spell
 
 if TYPE_CHECKING:
     from porter.lift.building import Builder
+
+
+def _zeros(index: Index, total: Value, place: ast.stmt) -> str:
+    """The first value of a metric's variable, which is `0.0` or a call of `zeros`."""
+    made = next(node for node in walk(total.node) if isinstance(node, ast.Call)).args[0]
+    return f"{index.tf(place)}.zeros({index.code(made.args[0])})" if isinstance(made, ast.Call) else "0.0"
 
 
 class Lifetimes:
@@ -186,13 +194,11 @@ class Lifetimes:
             or self._is_overwritten(statement, built, chosen)
         ):
             graph.removed.add(statement)
-        elif all(variable.is_local for variable in chosen):
-            lines = [f"{spell(graph, variable, statement)}.assign(0.0)" for variable in chosen]
-            graph.edits.append(partial(source.rewrite, statement, lines))
         else:
-            graph.edits.append(
-                partial(source.rewrite, statement, [f"{self._remember(built, chosen, statement)}.restore()"])
-            )
+            totals, others = [v for v in chosen if v.is_local], [v for v in chosen if not v.is_local]
+            lines = [f"{self._remember(built, others, statement)}.restore()"] if others else []
+            lines += [f"{spell(graph, v, statement)}.assign({_zeros(index, v, statement)})" for v in totals]
+            graph.edits.append(partial(source.rewrite, statement, lines))
         built.initialized |= set(chosen)
 
     def _set_apart(self, statement: ast.Expr, fetch: ast.expr) -> None:
@@ -222,13 +228,8 @@ class Lifetimes:
         """The name of the first values of a graph's variables."""
         index, graph = self.index, self.graph
         place, *counts = self._first_values.get(built, (None, 0, 0))
-        is_whole = {v for v in chosen if not v.is_local} == {v for v in built.variables if not v.is_local}
-        if (
-            not place
-            or counts != [len(built.variables), len(built.trainers)]
-            or not is_whole
-            or any(v.is_local for v in chosen)
-        ):
+        is_whole = set(chosen) == {v for v in built.variables if not v.is_local}
+        if not place or counts != [len(built.variables), len(built.trainers)] or not is_whole:
             raise Refusal(statement, "an initializer that runs twice, and not on the same variables")
         if index.function(place) is not index.function(statement) and not isinstance(
             index.function(place), ast.Module

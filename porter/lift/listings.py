@@ -10,6 +10,7 @@ from porter.lift import moves, names, unrolling
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.known import Thing, find, known, known_text, listing, verdict
 from porter.lift.model import Graph, Kind, Trainer, Value
+from porter.lift.origins import reaching
 from porter.lift.text import walk, wrapped
 from porter.lift.variables import spell, spelling
 
@@ -127,19 +128,34 @@ def _list_variables(graph: Graph, call: ast.Call, key: str, scope: ast.expr | No
     if any(variable.kind is Kind.HIDDEN for variable in chosen):
         loop = index.parents.get(call)
         whole = index.parents[loop] if isinstance(loop, ast.comprehension) and loop.ifs else None
-        if not (isinstance(whole, ast.ListComp) and ast.unparse(whole.elt) == ast.unparse(loop.target)):  # type: ignore[union-attr]
-            raise Refusal(call, "a list of all variables, which holds an optimizer's state too")
-        chosen, call = _filtered(graph, whole, chosen), whole  # type: ignore[assignment]
+        match loop:
+            case ast.For(target, _, [ast.If(test, _, [])], []) if _is_private(graph, loop):
+                chosen = _filtered(graph, target, [test], chosen)
+            case ast.comprehension(target, _, [_, *_] as tests):
+                chosen = _filtered(graph, target, tests, chosen)
+                if isinstance(whole, ast.ListComp) and ast.unparse(whole.elt) == ast.unparse(target):
+                    call = whole if len(whole.generators) == 1 else call  # type: ignore[assignment]
+            case _:
+                raise Refusal(call, "a list of all variables, which holds an optimizer's state too")
     moves.replace(index, call, listed(graph, chosen, call))
 
 
-def _filtered(graph: Graph, comprehension: ast.ListComp, variables: list[Value]) -> list[Value]:
-    loop, kept = comprehension.generators[0], []
+def _is_private(graph: Graph, loop: ast.For) -> bool:
+    """Whether nothing after a loop sees the item of its last round."""
+    index, key = graph.index, graph.index.key(loop.target)
+    return key is not None and all(
+        index.is_inside(use, loop) or reaching(index, key, use) not in (None, loop.target)
+        for use in index.loads(key)
+    )
+
+
+def _filtered(graph: Graph, target: ast.expr, tests: list[ast.expr], variables: list[Value]) -> list[Value]:
+    kept = []
     for variable in variables:
-        thing = {graph.index.key(loop.target): Thing(name=variable.name and f"{variable.name}:0")}
-        choices = [verdict(graph, test, thing) for test in loop.ifs]  # type: ignore[arg-type]
+        thing = {graph.index.key(target): Thing(name=variable.name and f"{variable.name}:0")}
+        choices = [verdict(graph, test, thing) for test in tests]  # type: ignore[arg-type]
         if None in choices or (all(choices) and variable.kind is Kind.HIDDEN):
-            raise Refusal(comprehension, "a list of all variables, which holds an optimizer's state too")
+            raise Refusal(target, "a list of all variables, which holds an optimizer's state too")
         kept += [variable] * all(choices)
     return kept
 
@@ -153,7 +169,8 @@ def _state_of(graph: Graph, trainer: Trainer) -> list[Value]:
     title = known_text(graph, names.keyword(made, "name") or ast.Constant(kind)) if kind else None  # type: ignore[arg-type]
     is_sure = title and trainer.scope is not None and trainer.op_scope is not None
     labels = [f"{trainer.op_scope}beta1_power", f"{trainer.op_scope}beta2_power"] * (kind == "Adam")
-    labels += [v.name and f"{trainer.scope}{v.name}/{title}" for v in trainer.variables]  # type: ignore[misc]
+    slots = [f"{title}{number}" for number in ("", "_1", "_2", "_3")]  # as many as there may be
+    labels += [v.name and f"{trainer.scope}{v.name}/{slot}" for v in trainer.variables for slot in slots]  # type: ignore[misc]
     return [Value(Kind.HIDDEN, (made, "state"), made, name=label if is_sure else None) for label in labels]
 
 

@@ -56,6 +56,11 @@ class Sessions:
         for statement in index.all(ast.Assign):
             if any(self.is_plumbing(value) for _, value in paired(statement.targets[0], statement.value)):
                 moves.split(index, statement)
+        for block in index.all(ast.With):
+            if index.callee(made := block.items[0].context_expr) and self._gives(made):
+                name = index.fresh("session", index.function(block))
+                index.source_of[block].insert(block, [f"{name} = {index.code(made)}"])
+                moves.replace(index, made, name)
         for node in (*index.all(ast.BoolOp), *index.all(ast.IfExp)):
             match node:
                 case ast.BoolOp(ast.Or(), [test as first, second]) | ast.IfExp(test, first, second):
@@ -66,11 +71,11 @@ class Sessions:
                         chosen = first if choice else second
                         moves.replace(index, node, moves.as_operand(chosen, index.code(chosen)))
         for branch in index.all(ast.If):
-            if any(isinstance(s, ast.Assign) and s.value in self.makers for s in branch.body + branch.orelse):
-                if (choice := self._verdict(branch.test)) is not None:
-                    if not isinstance(branch.test, ast.Constant):
-                        moves.replace(index, branch.test, str(choice))
-                    moves.fold(Graph(index), branch)
+            opens = any(isinstance(s, ast.Assign) and s.value in self.makers for s in branch.body)
+            if opens and (choice := self._verdict(branch.test)) is not None:
+                if not isinstance(branch.test, ast.Constant):
+                    moves.replace(index, branch.test, str(choice))
+                moves.fold(Graph(index), branch)
 
     def _verdict(self, test: ast.expr) -> bool | None:
         """The outcome of a test for whether a session was given."""

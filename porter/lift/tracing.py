@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from contextlib import ExitStack
 
-from porter.lift import inlining, listings, moves, names, unrolling
+from porter.lift import branches, inlining, listings, moves, names, unrolling
 from porter.lift.choices import choose_optimizer, fold_branches
-from porter.lift.effects import Effects, effects_of
+from porter.lift.effects import Effects, effects_of, has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.groups import addition, entries_of
 from porter.lift.known import find
@@ -54,6 +54,7 @@ class Tracer(Walker):
         found = self._effects(statement)
         if self._starts_anew(statement, found) or self._follows(statement, found):
             return
+        self._keep_fetches(statement, found)
         results = (
             getattr(statement.value, "elts", [statement.value]) if isinstance(statement, ast.Return) else ()
         )
@@ -109,6 +110,8 @@ class Tracer(Walker):
         """Python's own statement, or one that runs the graph."""
         if not self.sessions.parts.isdisjoint(found.skipped):
             self.builder.settle()
+        if isinstance(statement, ast.For):
+            branches.rebind_in_loop(self.graph, statement)
         self.builder.plain(statement)
         if any(
             isinstance(function, ast.FunctionDef) and function in self._repeated
@@ -178,6 +181,11 @@ class Tracer(Walker):
         for loop in (node for node in walk(statement) if isinstance(node, ast.comprehension)):
             if names.method_name(loop.iter) == "compute_gradients":  # named, its rounds can be told apart
                 moves.hoist(self.index, loop.iter, "grads_and_vars")
+            if any(
+                has_effect(self.index, test) and "name" in map(self.index.identifier, walk(test))
+                for test in loop.ifs
+            ) and isinstance(whole := self.index.parents[loop], (ast.ListComp, ast.GeneratorExp)):
+                unrolling.unroll_comprehension(graph, whole)
         self.simplifier.simplify(statement, found)
         self.builder.add(statement, found)
         self.blocks.name_op(statement)

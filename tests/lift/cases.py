@@ -38,6 +38,85 @@ train = tf.train.GradientDescentOptimizer(0.1).minimize(loss, var_list={})
 FED_INSIDE = "sess.run(train, {x: data, h: [[1.0], [2.0]]})\nprint(sess.run([v, w]))\n"
 CHOICES = TRAIN + "ops = {'slow': train, 'fast': tf.train.MomentumOptimizer(0.2, 0.9).minimize(loss)}\n"
 KEPT = {
+    "the area under a curve": "p = tf.sigmoid(tf.matmul(x, w))\n"
+    "a, u = tf.metrics.auc([1, 0], p[:, 0], num_thresholds=20)\n" + SESSION + "for d in (data, data[::-1]):\n"
+    "    sess.run(tf.local_variables_initializer())\n"
+    "    print(sess.run(u, {x: d}), sess.run(u, {x: d * 0.3}), sess.run(a))\n",
+    "a choice of fetches": TRAIN + SESSION + "for i in range(4):\n"
+    "    fetches = [loss, train] if i % 2 else [loss]\n"
+    "    print(sess.run(fetches, {x: data})[0])\n",
+    "a fetch that is added in some runs": TRAIN + SESSION + "for i in range(4):\n"
+    "    fetches = [loss]\n"
+    "    if i % 2:\n"
+    "        fetches.append(train)\n"
+    "    print(sess.run(fetches, {x: data})[0])\n",
+    "a branch picks the update": TRAIN
+    + "t2 = tf.train.AdamOptimizer(0.1).minimize(loss)\n"
+    + SESSION
+    + "for i in range(4):\n"
+    "    if i < 2:\n"
+    "        op = train\n"
+    "    else:\n"
+    "        op = t2\n"
+    "    _, l = sess.run([op, loss], {x: data})\n"
+    "    print(l)\n",
+    "a choice among the fetches": TRAIN
+    + "t2 = tf.train.AdamOptimizer(0.1).minimize(loss)\n"
+    + SESSION
+    + "for i in range(4):\n"
+    "    _, l = sess.run([train if i < 2 else t2, loss], {x: data})\n"
+    "    print(l)\n",
+    "one name for the nodes of several branches": TRAIN + SESSION + "for i in range(3):\n"
+    "    y = loss\n"
+    "    if i == 1:\n"
+    "        y = loss * 3\n"
+    "    elif i == 2:\n"
+    "        y = loss * 5\n"
+    "    print(sess.run(y, {x: data}))\n",
+    "a list grows after its run": TRAIN + SESSION + "f = [loss]\n"
+    "print(sess.run(f, {x: data})[0])\n"
+    "f.append(train)\n"
+    "print(sess.run(f, {x: data})[0])\n"
+    "print(sess.run(loss, {x: data}))\n",
+    "a loop takes over a name": TRAIN + "h = x * 2\n"
+    "y = h + 1\n" + SESSION + "for h in (data, data * 2):\n"
+    "    print(sess.run(y, {x: h}))\n",
+    "a function makes the session": TRAIN + "def make_session():\n"
+    "    config = tf.ConfigProto(allow_soft_placement=True)\n"
+    "    config.gpu_options.allow_growth = True\n"
+    "    return tf.Session(config=config)\n"
+    "with make_session() as sess:\n"
+    "    sess.run(tf.global_variables_initializer())\n"
+    "    print(sess.run([train, loss], {x: data}))\n",
+    "methods that are named like a Saver's": "import tempfile\n" + TRAIN + "class M:\n"
+    "    def __init__(self):\n"
+    "        self.saver = tf.train.Saver()\n"
+    "    def save(self, sess, p):\n"
+    "        self.saver.save(sess, p)\n"
+    "    def restore(self, sess, p):\n"
+    "        self.saver.restore(sess, p)\n"
+    "m = M()\n" + SESSION + "p = tempfile.mkdtemp() + '/m'\n"
+    "m.save(sess, p)\n" + STEP + "m.restore(sess, p)\n" + STEP,
+    "all variables start again": TRAIN
+    + "init = tf.group(tf.global_variables_initializer(), tf.local_variables_initializer())\n"
+    "m, u = tf.metrics.mean(loss)\n"
+    "for i in range(2):\n"
+    "    with tf.Session() as sess:\n"
+    "        sess.run([tf.global_variables_initializer(), tf.local_variables_initializer()])\n"
+    "        print(sess.run([train, u], {x: data}))\n",
+    "sizes in a named tuple": "import collections\n"
+    "Sizes = collections.namedtuple('Sizes', 'widths')\n"
+    "sizes = Sizes(widths=(3, 2))\n"
+    "y = x\n"
+    "for i, n in enumerate(sizes.widths):\n"
+    "    y = tf.layers.dense(y, n, kernel_initializer=tf.ones_initializer(), name='l%d' % i)\n"
+    "kept = [tf.reduce_sum(v) for v in tf.trainable_variables() if v.name.find('kernel') > 0]\n"
+    + SESSION
+    + "print(sess.run(kept))\n",
+    "a loop filters all variables": TRAIN + "other = tf.train.AdamOptimizer().minimize(loss)\n"
+    "v = tf.Variable(3.0, name='moving')\n" + SESSION + "for each in tf.global_variables():\n"
+    "    if each.name in {'moving:0'}:\n"
+    "        print(sess.run(each))\n",
     "a session among other blocks": "import io\nwith io.StringIO() as log, tf.Session() as sess:\n"
     "    print(sess.run(x * 2, {x: data}), log.tell())\n",
     "a session in a tuple": OWNER.format(keep="self.sess, self.scale = sess, scale", given="2, tf.Session()"),
@@ -277,6 +356,42 @@ KEPT |= {
 }
 
 REFUSED = {
+    "`op`, which names one of two things": TRAIN
+    + "t2 = tf.train.AdamOptimizer(0.1).minimize(loss)\n"
+    + SESSION
+    + "op = train\n"
+    "for i in range(4):\n"
+    "    print(sess.run([op, loss], {x: data})[1])\n"
+    "    op = t2\n",
+    "`y`, which names one of two things": TRAIN + SESSION + "for i in range(3):\n"
+    "    y = loss * 2\n"
+    "    if i == 1:\n"
+    "        y += 1\n"
+    "    print(sess.run(y, {x: data}))\n",
+    "`f[0] = t2`, which changes what is fetched": TRAIN
+    + "t2 = tf.train.AdamOptimizer(0.1).minimize(loss)\n"
+    + SESSION
+    + "for i in range(2):\n"
+    "    f = [train]\n"
+    "    print(sess.run([f[0], loss], {x: data})[1])\n"
+    "    f[0] = t2\n"
+    "    print(sess.run([f[0], loss], {x: data})[1])\n",
+    "the curve or the thresholds": "a, u = tf.metrics.auc([1, 0], x[0], curve='PR')\n" + SESSION,
+    "variables, which holds an optimizer's state": TRAIN + "other = tf.train.AdamOptimizer().minimize(loss)\n"
+    "v = tf.Variable(3.0, name='moving')\n" + SESSION + "for each in tf.global_variables():\n"
+    "    if each.name in {'Variable/Adam_1:0'}:\n"
+    "        print(sess.run(each))\n",
+    "in a program that looks names up": "import collections\n"
+    "Sizes = collections.namedtuple('Sizes', 'widths')\n"
+    "sizes = Sizes(widths=[3, 2])\n"
+    "sizes.widths.append(4)\n"
+    "y = x\n"
+    "for i, n in enumerate(sizes.widths):\n"
+    "    y = tf.layers.dense(y, n, kernel_initializer=tf.ones_initializer(), name='l%d' % i)\n"
+    "saver = tf.train.Saver()\n"
+    "kept = [tf.reduce_sum(v) for v in tf.trainable_variables() if v.name.find('kernel') > 0]\n"
+    + SESSION
+    + "print(sess.run(kept))\n",
     "a session that may be one of two": OWNER.format(
         keep="self.sess = sess if data[0, 0] else tf.Session()", given="2, tf.Session()"
     ),
