@@ -7,12 +7,14 @@ import ast
 from porter.lift import inlining, moves, names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
-from porter.lift.index import COMPREHENSIONS, Index
+from porter.lift.forms import additions
+from porter.lift.index import COMPREHENSIONS, Index, Key
 from porter.lift.known import known, known_int, known_text
 from porter.lift.model import Graph
 from porter.lift.origins import assigned, changes_in_place, origin, origins, reaching, returned
 from porter.lift.sizes import moved
 from porter.lift.text import walk
+from porter.lift.variables import names_matter
 
 LAYER_CLASSES = {
     "layers.Dense": "dense",
@@ -21,6 +23,7 @@ LAYER_CLASSES = {
     "layers.Conv2DTranspose": "conv2d_transpose",
     "layers.Flatten": "flatten",
 }
+LAYER_CLASSES |= {f"keras.{name}": function for name, function in LAYER_CLASSES.items()}
 REPEATERS = ("contrib.layers.repeat", "contrib.layers.stack")
 _MOST_REPEATS = 16
 _LOOPS = (ast.For, ast.While, *COMPREHENSIONS)
@@ -210,11 +213,25 @@ def write_out_layers(graph: Graph) -> None:
         elif name in LAYER_CLASSES:
             match outer:
                 case ast.Call(function, [inputs], []) if function is call and not has_effect(index, call):
-                    if any(item.arg in ("name", None) for item in call.keywords):
-                        raise Refusal(call, "a layer object with a name, which TensorFlow makes unique")
+                    _require_like_function(index, call)
                     given = ", ".join(map(index.code, (inputs, *call.args, *call.keywords)))
                     moves.replace(index, outer, f"{index.tf(call)}.layers.{LAYER_CLASSES[name]}({given})")
             raise Refusal(call, f"{shown(call.func)}, a layer object that is kept")
+
+
+def _require_like_function(index: Index, call: ast.Call) -> None:
+    """A layer object makes its name unique. One of Keras also ignores scopes and collections."""
+    keywords, is_keras = [item.arg or "**" for item in call.keywords], index.api(call).startswith("keras.")
+    if index.api(call).endswith("Flatten"):
+        return
+    if (is_keras or "name" in keywords) and names_matter(index):
+        raise Refusal(call, "a layer object whose name matters")
+    scopes = (other for other in index.all(ast.Call) if index.api(other) == "variable_scope")
+    has_settings = any(scope.keywords or scope.args[1:] for scope in scopes) or call.args[4:]
+    if is_keras and (has_settings or any(k.endswith("regularizer") or k == "trainable" for k in keywords)):
+        raise Refusal(
+            call, "a Keras layer with a regularizer or `trainable`, or beside a scope with settings"
+        )
 
 
 def _write_out_repeats(graph: Graph, call: ast.Call) -> None:
@@ -245,3 +262,37 @@ def _write_out_repeats(graph: Graph, call: ast.Call) -> None:
     opened = moves.block(f'with {index.tf(call)}.variable_scope("{scope}"):', lines, source.unit)
     source.rewrite(statement, [*opened, source.code(statement, {call: name})])
     raise Restart
+
+
+def write_out_pops(graph: Graph) -> None:
+    """`skips.pop()` takes the last item and shortens the list, where that has one name and holds nodes."""
+    index = graph.index
+    for call in index.all(ast.Call):
+        if names.method_name(call) != "pop" or call.args or not moves.is_unconditional(index, call):
+            continue
+        holder, statement, function = names.receiver(call), index.statement(call), index.function(call)
+        key = index.key(holder)
+        if not (key and key[0] is function and any(map(index.api, walk(index.parents[statement])))):
+            continue
+        values = index.values_of(key)
+        is_own = all(isinstance(v, ast.List) or ast.unparse(v) == f"{key[1]}[:-1]" for v in values)
+        if not (is_own and len(values) == len(index.stores(key)) and _holds_nodes(index, key)):
+            continue
+        if sum(index.key(node) == key for node in walk(statement)) > 1 or hasattr(statement, "body"):
+            continue
+        source, name = index.source_of[call], index.code(holder)
+        source.rewrite(statement, [source.code(statement, {call: f"{name}[-1]"}), f"{name} = {name}[:-1]"])
+        raise Restart
+
+
+def _holds_nodes(index: Index, key: Key) -> bool:
+    """Whether a list is only grown and picked from, and may be given what the graph computes."""
+    for use in index.loads(key):
+        parent = index.parents[use]
+        is_plain = isinstance(parent, ast.Subscript) or (
+            getattr(parent, "attr", "") in ("append", "pop") and isinstance(index.parents[parent], ast.Call)
+        )
+        if not is_plain or index.scope(use) is not key[0] or isinstance(index.statement(use), ast.Return):
+            return False
+    added = (origins(index, item) or [item] for item in additions(index, key).values())
+    return any(index.api(made) or index.callee(made) for given in added for made in given)

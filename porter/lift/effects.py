@@ -232,6 +232,8 @@ class _Scanner:
             is_pure = True
         elif key := index.key(call.func):
             is_pure = bool(record_fields(index, call)) or self._is_object(call.func) or self._holds_pure(key)
+        elif isinstance(call.func, ast.Lambda):
+            is_pure = True  # its body is read with the call
         elif method in GROWERS:
             is_pure = self._is_own(names.receiver(call), top)
         elif method and self._is_object(names.receiver(call)):

@@ -13,7 +13,7 @@ from typing import Any
 
 from porter.lift.index import Index, Key
 from porter.lift.model import Graph, Kind, Value
-from porter.lift.origins import changes_in_place, origin, origins, record_fields
+from porter.lift.origins import changes_in_place, origin, origins, record_fields, unowned_stores
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv},
@@ -35,6 +35,11 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _STRING_METHODS = {
     *("format", "startswith", "endswith", "split", "rsplit", "join", "lower", "upper", "replace", "strip"),
     *("find", "partition", "rpartition"),
+}
+_NAMESPACES = ("argparse.Namespace", "types.SimpleNamespace")
+_SETTERS = {
+    *("parse", "parse_json", "set_hparam", "del_hparam", "override_from_dict", "set_from_map"),
+    *("parse_args", "parse_known_args", "vars", "__dict__", "__setattr__"),
 }
 _MOST_DEPTH, _MOST_ITEMS = 40, 1000
 
@@ -207,7 +212,11 @@ class _Evaluator:
             if not isinstance(owner := self.value(node.value), Thing) or owner.name is None:
                 raise _Unknown
             return owner.name if node.attr == "name" else Thing(name=owner.name.removesuffix(":0"))
-        if key is None and isinstance(node, ast.Attribute) and (field := _field(index, node)):
+        if (
+            key is None
+            and isinstance(node, ast.Attribute)
+            and (field := _field(index, node) or _setting(index, node))
+        ):
             hash(held := self.value(field))  # what could change in place is not known
             return held
         first, *others = map(self.value, origins(index, node) or ())
@@ -232,6 +241,8 @@ class _Evaluator:
         index = self.index
         if "nitializer" in index.api(function) or "egularizer" in index.api(function):
             return Thing(is_true=True)
+        if index.imported(function) == "builtins.map" and index.imported(args[0]) == "builtins.int":
+            return list(map(int, *map(self.value, args[1:])))
         if index.imported(function) == "json.loads" and len(args) == 1 and not keywords:
             return json.loads(self.value(args[0]))
         if index.imported(function) == "builtins.dict" and not args and all(item.arg for item in keywords):
@@ -245,7 +256,22 @@ class _Evaluator:
                 return getattr(owner, function.attr)(*map(self.value, args), **given)
             if isinstance(owner, dict) and function.attr in ("keys", "values", "items"):
                 return list(getattr(owner, function.attr)())
+            if isinstance(owner, dict) and function.attr == "get" and not keywords:
+                return owner.get(*map(self.value, args))
         raise _Unknown
+
+
+def _setting(index: Index, node: ast.Attribute) -> ast.expr | None:
+    """What a namespace or an `HParams` was made with, in a program that has no way to change it."""
+    made = origin(index, node.value)
+    if not isinstance(made, ast.Call) or made.args:
+        return None
+    if index.imported(made.func) not in _NAMESPACES and index.api(made) != "contrib.training.HParams":
+        return None
+    words = {index.identifier(word) for word in (*index.all(ast.Attribute), *index.all(ast.Name))}
+    if words & _SETTERS or any(store.attr == node.attr for store in unowned_stores(index)):
+        return None
+    return next((item.value for item in made.keywords if item.arg == node.attr), None)
 
 
 def _only_tests(index: Index, node: ast.Set) -> bool:

@@ -285,9 +285,13 @@ def lower_layer(graph: Graph, call: ast.Call, shape: Shape) -> NoReturn:
         node = layer.given.get("activation")
         if not layer.is_slim and (title := known_text(graph, node)) in _NAMED_ACTIVATIONS:
             node, activation = None, f"{tf}.nn.{title}"
-        if node and (known(graph, node) is ... or isinstance(known(graph, node), str)):
+        if moves.applied(index, node, "_"):
+            name = index.fresh(f"{layer.stem}_linear", index.function(call))
+            lines, result = [*lines, f"{name} = {result}"], str(moves.applied(index, node, name))
+        elif node and (known(graph, node) is ... or isinstance(known(graph, node), str)):
             raise Refusal(node, f"the activation {shown(node)}, which is not known to be a function")
-        result = f"{moves.as_operand(node, activation) if node else activation}({result})"
+        else:
+            result = f"{moves.as_operand(node, activation) if node else activation}({result})"
     if width := (size := shape.size(-1)) and size.text(statement):
         layer.made = [line.replace(f"{layer.code('inputs')}.shape[-1]", width) for line in layer.made]
     lines = layer.made + lines

@@ -220,7 +220,7 @@ def _xavier(graph: Graph, call: ast.Call) -> str:
 
 
 def _scaled_variance(graph: Graph, call: ast.Call, given: dict[str, ast.expr] | None = None) -> str:
-    """contrib makes up for the truncation of a normal draw by 1.3, and TensorFlow's core by the exact share."""
+    """contrib makes up for the truncation of a normal draw by 1.3, and the core by the exact share."""
     given, index = given or names.arguments(call, "factor mode uniform seed"), graph.index
     factor, mode, is_uniform = (
         known(graph, given[name]) if name in given else default

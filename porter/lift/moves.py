@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
-from porter.lift.index import COMPREHENSIONS, Index, Key, is_load, line_of, paired, parameters
+from porter.lift.index import COMPREHENSIONS, SCOPES, Index, Key, is_load, line_of, paired, parameters
 from porter.lift.known import verdict
 from porter.lift.model import Graph
 from porter.lift.text import indented, walk
@@ -266,6 +266,18 @@ def with_keywords(index: Index, call: ast.Call, *keywords: str) -> str:
     """The text of a call with more arguments."""
     head = index.code(call)[:-1].rstrip().removesuffix(",")
     return f"{head}{'' if head.endswith('(') else ', '}{', '.join(keywords)})"
+
+
+def applied(index: Index, function: ast.AST | None, name: str) -> str | None:
+    """The body of a lambda of one parameter, or a partial call, applied to a name."""
+    match function:
+        case ast.Lambda(ast.arguments([], [parameter], None, [], _, None), body):
+            if not any(isinstance(node, SCOPES) for node in walk(body)):
+                uses = dict.fromkeys(index.loads(index.key(parameter)), name)
+                return bare(index.source_of[body].code(body, uses), body)
+        case ast.Call(maker, [inner], keywords) if index.imported(maker) == "functools.partial":
+            return f"{as_operand(inner, index.code(inner))}({', '.join([name, *map(index.code, keywords)])})"
+    return None
 
 
 def block(header: str, body: list[str], unit: str) -> list[str]:

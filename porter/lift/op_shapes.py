@@ -194,6 +194,14 @@ def _mapped(call: Call) -> Nest:
     return _inserted(found, 0, items.size(0)) if isinstance(found, Shape) else None
 
 
+def _scanned(call: Call) -> Nest:
+    items = call.nest(1, "elems")
+    first = call.nest(2, "initializer") if call.get(2, "initializer") else None
+    if not isinstance(items, Shape) or not call.get(2, "initializer"):
+        return items if isinstance(items, Shape) else None
+    return _inserted(first, 0, items.size(0)) if isinstance(first, Shape) else None
+
+
 def _transposed_convolution(call: Call) -> Nest:
     sizes = call.sizes(2, "output_shape") or [None] * 4
     return call.shape().resized([*sizes[:-1], call.shape(1, "filter filters").size(-2)])
@@ -473,6 +481,7 @@ _RULES: dict[str, Callable[[Call], Nest]] = {
     "nn.space_to_depth": lambda call: _blocks(call, "//", "*"),
     "nn.sigmoid_cross_entropy_with_logits": lambda call: call.shape(-1, "logits"),
     "map_fn": _mapped,
+    "scan": _scanned,
     "nn.moments": _moments,
     "lifted.flatten": lambda call: (x := call.shape()).resized(
         [x.size(0), folded(x.sizes[1:], "*") if x.sizes else None]

@@ -115,7 +115,9 @@ def aliases(index: Index, key: Key) -> set[Key]:
     def base(node: ast.AST) -> Key | None:
         while True:
             match node:
-                case ast.Subscript(holder) | ast.Call(ast.Attribute(holder, "reshape" | "ravel" | "view")):
+                case ast.Subscript(holder) | ast.Call(
+                    ast.Attribute(holder, "reshape" | "ravel" | "view" | "get")
+                ):
                     node = holder
                 case _:
                     return index.key(node)

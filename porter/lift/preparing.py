@@ -92,6 +92,7 @@ def spell_plainly(graph: Graph) -> None:
         calls.spread_keywords,
         calls.name_functions,
         calls.write_out_layers,
+        calls.write_out_pops,
         _rename_calls,
         _respell_methods,
         calls.name_optimizers,

@@ -67,10 +67,8 @@ def items_of(graph: Graph, node: ast.expr) -> list[Item] | None:
             if name == "zip"
             else first[:: -1 if name == "reversed" else 1]
         )
-    whole, method = (
-        known(graph, names.receiver(node) if names.method_name(node) else node),
-        names.method_name(node),
-    )
+    method = names.method_name(node) if names.method_name(node) in ("keys", "values", "items") else ""
+    whole = known(graph, names.receiver(node) if method else node)
     if isinstance(whole, dict) and (holder := names.receiver(node) if method else node) and is_path(holder):
         keys = [Item(repr(key), key) for key in whole]
         values = [Item(f"{index.code(holder)}[{key!r}]", value) for key, value in whole.items()]

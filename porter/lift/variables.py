@@ -7,12 +7,11 @@ import ast
 from porter.lift import moves, names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, shown
-from porter.lift.index import SCOPES, Index
+from porter.lift.index import Index
 from porter.lift.known import known
 from porter.lift.model import Graph, Value
 from porter.lift.origins import origin, origins, returned
 from porter.lift.sizes import moved
-from porter.lift.text import walk
 
 _FILLERS = {"keras.initializers.Zeros": "zeros", "keras.initializers.Ones": "ones"}
 
@@ -203,9 +202,6 @@ def penalty(graph: Graph, regularizer: ast.expr, text: str, variable: str) -> st
             scale, is_halved = scale.right, True
         if is_halved and made is regularizer and text == index.code(made):
             return f"{moves.as_operand(scale, index.code(scale))} * {index.tf(made)}.nn.l2_loss({variable})"
-    match regularizer:
-        case ast.Lambda(ast.arguments([], [weights], None, [], _, None), body) if text == index.code(made):
-            if not any(isinstance(node, SCOPES) for node in walk(body)):
-                uses = dict.fromkeys(index.loads(index.key(weights)), variable)
-                return moves.bare(index.source_of[body].code(body, uses), body)
+    if text == index.code(regularizer) and (loss := moves.applied(index, regularizer, variable)):
+        return loss
     return f"{moves.as_operand(regularizer, text)}({variable})"

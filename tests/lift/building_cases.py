@@ -78,6 +78,20 @@ LAYERS = {
     "a choice of cells": "kind = 'gru'\nif kind == 'rnn':\n    make = tf.nn.rnn_cell.BasicRNNCell\n"
     "else:\n    make = tf.nn.rnn_cell.GRUCell\n"
     "y, _ = tf.nn.dynamic_rnn(make(3), image[:, 0], dtype=tf.float32)\n",
+    "activations that are made on the spot": "from functools import partial\n"
+    "h = tf.layers.dense(x, 3, activation=lambda z: tf.maximum(0.2 * z, z))\n"
+    "y = tf.layers.dense(h, 3, activation=partial(tf.nn.leaky_relu, alpha=0.1))\n",
+    "a setting that a dict gets": "settings, y = {'sizes': [3, 2]}, x\n"
+    "for n in settings.get('sizes', [1]):\n    y = tf.layers.dense(y, n)\n",
+    "settings in a namespace": "settings, y = tf.contrib.training.HParams(sizes='3,2'), x\n"
+    "for n in map(int, settings.sizes.split(',')):\n    y = tf.layers.dense(y, n)\n",
+    "skips that are popped": "skips = []\ny = x\nfor n in (3, 4):\n    y = tf.layers.dense(y, n)\n"
+    "    skips.append(y)\nfor n in (4, 3):\n    y = tf.layers.dense(tf.concat([y, skips.pop()], 1), n)\n",
+    "the size after a scan": "h = tf.scan(lambda a, b: a * b, tf.transpose(image[:, 0], [1, 0, 2]), x)\n"
+    "y = tf.layers.dense(h[-1], 2)\n",
+    "wrapped cells from a helper": "rnn = tf.nn.rnn_cell\n"
+    "def make():\n    return rnn.DropoutWrapper(rnn.LSTMCell(3), output_keep_prob=1.0)\n"
+    "y, _ = tf.nn.dynamic_rnn(rnn.MultiRNNCell([make() for _ in range(2)]), image[:, 0], dtype=tf.float32)\n",
     "settings in JSON": "import json\ny = x\nfor n in json.loads('[2, 3]'):\n    y = tf.layers.dense(y, n)\n",
     "sizes after more ops": "k = tf.get_variable('k', [2, 2, 2, 8])\n"
     "h = tf.depth_to_space(tf.nn.convolution(image, k, 'SAME', dilation_rate=[2, 2]), 2)\n"
@@ -85,6 +99,13 @@ LAYERS = {
     "y = tf.layers.dense(tf.layers.flatten(h), 2)\n",
 }
 KEPT |= {name: IMAGE + code + SEEDED for name, code in LAYERS.items()}
+KEPT["Keras layers that are called at once"] = (
+    IMAGE
+    + f"h = tf.keras.layers.Conv2D(2, 3, activation='relu', {ONES})(image)\n"
+    + f"y = tf.keras.layers.Dense(2, name='top', {ONES})(tf.keras.layers.Flatten()(h))\n"
+    + "loss = tf.reduce_mean(y)\n"
+    + LATER
+)
 KEPT["the spread of contrib's initializers"] = (
     IMAGE + "he, xavier = slim.variance_scaling_initializer(), slim.xavier_initializer(uniform=False)\n"
     "u = tf.get_variable('u', [200, 1000], initializer=he)\n"
@@ -99,7 +120,15 @@ REFUSED = {
     + SEEDED,
     "a dilated convolution": IMAGE + "y = slim.conv2d(image, 3, 2, stride=2, rate=2)\n" + SEEDED,
     "a layer object that is kept": "layer = tf.layers.Dense(2)\ny = layer(layer(x))\n" + SEEDED,
-    "a layer object with a name": "y = tf.layers.Dense(2, name='top')(x)\n" + SEEDED,
+    "a Keras layer with a regularizer": "h = tf.keras.layers.Dense(2, kernel_regularizer=tf.nn.l2_loss)(x)\n"
+    + PENALIZED,
+    "makes variables in a loop": "settings, y = tf.contrib.training.HParams(depth=1), x\n"
+    "settings.parse('depth=2')\nfor _ in range(settings.depth):\n    y = tf.layers.dense(y, 2)\n"
+    + SEEDED.replace("    print(v.name)\n", ""),
+    "`skips.pop()`": "skips = []\nsame = skips\nskips.append(tf.tanh(x))\ny = x + skips.pop()\n"
+    + SESSION
+    + SHOW,
+    "a layer object whose name matters": "y = tf.layers.Dense(2, name='top')(x)\n" + SEEDED,
     "the arguments of `tf.contrib.slim.repeat`": IMAGE
     + "y = slim.repeat(image, int(data[0, 1]), slim.conv2d, 3, [3, 3], scope='conv')\n"
     + SEEDED,
