@@ -71,7 +71,9 @@ w = tf.Variable([1.0, -2.0], name="w")
 ema = tf.train.ExponentialMovingAverage(0.9, step)
 unbiased = tf.train.ExponentialMovingAverage(0.9, zero_debias=True)
 loss = tf.reduce_sum(w * w, name="loss")
-with tf.control_dependencies([SignDescent(0.1).minimize(loss, step)]):
+with tf.control_dependencies([loss]):  # or TensorFlow may compute it after the update
+    descend = SignDescent(0.1).minimize(loss, step)
+with tf.control_dependencies([descend]):
     train = tf.group(ema.apply([w]), unbiased.apply([loss]))
 rates = [
     tf.train.exponential_decay(0.1, step, 2, 0.5, staircase=True),
