@@ -9,7 +9,7 @@ import ast
 import re
 from typing import NoReturn
 
-from porter.lift.effects import has_effect
+from porter.lift.effects import Effects, effects_of, has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import COMPREHENSIONS, SCOPES, Index, Key, is_load, line_of, paired, parameters
 from porter.lift.known import verdict
@@ -80,8 +80,9 @@ def hoist(index: Index, node: ast.AST, wish: str) -> NoReturn:
     if is_chained or not (is_unconditional(index, node) or node in _header_arguments(statement)):
         raise Refusal(node, f"{shown(node)} inside a comprehension, a lambda or a condition")
     source, statement = index.source_of[node], index.statement(node)
-    for earlier in (part for part in walk(statement) if isinstance(part, ast.Call)):
-        if source.span(earlier)[1] <= source.span(node)[0] and has_effect(index, earlier):
+    stored = {index.key(part) for part in effects_of(Graph(index), node).impure if not is_load(part)} - {None}
+    for earlier in (part for part in walk(statement) if isinstance(part, ast.Call) or is_load(part)):
+        if source.span(earlier)[1] <= source.span(node)[0] and _must_precede(index, earlier, stored):
             hoist(index, earlier, "values")
     name = name_before(index, statement, wish)
     made = f"{source.tag(node)}{name} = {bare(source.code(node), node)}"
@@ -91,6 +92,14 @@ def hoist(index: Index, node: ast.AST, wish: str) -> NoReturn:
     else:
         source.rewrite(statement, [made, source.tag(statement) + source.code(statement, {node: name})])
     raise Restart
+
+
+def _must_precede(index: Index, node: ast.AST, stored: set[Key | None]) -> bool:
+    """Whether it matters that a node is evaluated before code which stores these names."""
+    if not isinstance(node, ast.Call):
+        return index.key(node) in stored
+    found = effects_of(Graph(index), node) if stored else Effects()
+    return has_effect(index, node) or not stored.isdisjoint(map(index.key, (*found.captured, *found.impure)))
 
 
 def name_before(index: Index, statement: ast.stmt, wish: str) -> str:

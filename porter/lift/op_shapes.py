@@ -187,7 +187,7 @@ def _blocks(call: Call, outer: str, inner: str) -> Nest:
 
 def _mapped(call: Call) -> Nest:
     node, items = call.get(0, "fn"), call.nest(1, "elems")
-    function = node and call.shapes.function(node, call.frame)
+    function = call.shapes.function(node, call.frame) if node else None
     if not (function and len(function.args.args) == 1 and isinstance(items, Shape)):
         return None
     found = call.shapes.called(function, {function.args.args[0].arg: lambda: _without(items, 0)}, call.frame)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from porter.lift import calls, lowering, moves, names
+from porter.lift import calls, chains, lowering, moves, names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import Index, is_load
@@ -93,6 +93,7 @@ def spell_plainly(graph: Graph) -> None:
         calls.name_functions,
         calls.write_out_layers,
         calls.write_out_pops,
+        chains.break_chains,
         _rename_calls,
         _respell_methods,
         calls.name_optimizers,

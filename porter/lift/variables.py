@@ -8,7 +8,7 @@ from porter.lift import moves, names
 from porter.lift.effects import has_effect
 from porter.lift.errors import Refusal, shown
 from porter.lift.index import Index
-from porter.lift.known import known
+from porter.lift.known import known, known_text
 from porter.lift.model import Graph, Value
 from porter.lift.origins import origin, origins, returned
 from porter.lift.sizes import moved
@@ -108,7 +108,8 @@ def plain_variable(graph: Graph, call: ast.Call, name: str | None) -> str:
     index, given = graph.index, variable_arguments(call)
     tf, code = index.tf(call), {parameter: index.code(value) for parameter, value in given.items()}
     initializer, first = inherited(graph, call, "initializer")
-    is_single = "dtype" not in given or index.api(given["dtype"]) == "float32"
+    is_single = "dtype" not in given or index.api(origin(index, given["dtype"])) == "float32"
+    is_single = is_single or known_text(graph, given["dtype"]) in ("float", "float32")
     if any(has_effect(index, value) for value in given.values() if value is not initializer):
         raise Refusal(call, "`get_variable` with arguments that have an effect")
     if "shape" not in given:

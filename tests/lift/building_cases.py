@@ -60,7 +60,28 @@ SEEDED = (
     + "    print(v.name)\n"
     + STEP * 2
 )
+BUILDER = """\
+class Net:
+    def __init__(self, inputs):
+        self.out = inputs
+
+    def dense(self, units):
+        self.out = tf.layers.dense(self.out, units)
+        return self
+
+    def squash(self):
+        self.out = tf.tanh(self.out)
+        return self
+
+"""
 LAYERS = {
+    "a chain of methods": BUILDER + "y = Net(x).dense(3).squash().dense(2).squash().out\n",
+    "a chain that is named": BUILDER + "net = Net(x).dense(3).squash()\ny = net.dense(2).out\n",
+    "an attribute that is read before a method changes it": "class Net:\n    def __init__(self):\n"
+    "        self.out = x\n    def grow(self):\n        self.out = tf.layers.dense(self.out, 2)\n"
+    "        return self.out\nnet = Net()\ny = net.out + net.grow()\n",
+    "a dtype that has a name": "real = tf.float32\n"
+    "y = x * tf.get_variable('u', [2], real) + tf.get_variable('t', [2], 'float')\n",
     "dilations": "h = tf.layers.conv2d(image, 3, 2, padding='same', dilation_rate=2)\n"
     "y = tf.layers.conv1d(slim.conv2d(h, 2, [2, 2], rate=3)[:, 0], 2, 2, dilation_rate=2)\n",
     "channels that come last": "h = tf.layers.conv2d(image, 3, 2, data_format='channels_last')\n"
@@ -115,6 +136,10 @@ KEPT["the spread of contrib's initializers"] = (
 )
 
 REFUSED = {
+    "`print(net.squash() is net)`": BUILDER
+    + "net = Net(x).dense(2)\nprint(net.squash() is net)\ny = net.out\n"
+    + SESSION
+    + SHOW,
     "channels are not known to come last": IMAGE
     + "y = tf.layers.conv2d(image, 3, 2, data_format='channels_first')\n"
     + SEEDED,
