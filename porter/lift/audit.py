@@ -29,12 +29,13 @@ class Audit:
         A function that is given different ones gets a copy for each.
         """
         index, graph, found = self.index, self.graph, []
+        apart = self.sessions.parts | self._helpers()
         for parameter in index.all(ast.arg):
             key, function = index.key(parameter), index.function(parameter)
             given = [
                 v
                 for v in index.values_of(key)
-                if not self._is_accounted(v) and self.sessions.parts.isdisjoint([v, *index.ancestors(v)])
+                if not self._is_accounted(v) and apart.isdisjoint([v, *index.ancestors(v)])
             ]
             values = [find(graph, value) for value in given]
             is_mixed = key in index.mixed and any(

@@ -50,10 +50,13 @@ def split_fetch(graph: Graph, call: ast.Call, fetch: ast.expr) -> None:
 def extend_anew(index: Index, statement: ast.stmt, fetches: set[ast.expr]) -> None:
     """Write `fetches.append(op)` as an assignment, if the list has no other name."""
     match statement:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as holder, "append"), [item])):
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as holder, "append"), [item])) | ast.AugAssign(
+            ast.Name(name) as holder, ast.Add(), ast.List([item])
+        ):
             key = index.key(holder)
             is_own = all(isinstance(value, (ast.List, ast.BinOp)) for value in index.values_of(key))
-            is_own &= len(index.values_of(key)) == len(index.stores(key)) and index.is_local(holder)
+            stores = [s for s in index.stores(key) if not isinstance(index.parents[s], ast.AugAssign)]
+            is_own &= len(index.values_of(key)) == len(stores) and index.is_local(holder)
             if is_own and all(
                 use in fetches
                 or isinstance(parent := index.parents[use], ast.BinOp)
@@ -173,3 +176,24 @@ def fetched_groups(graph: Graph, parts: list[ast.AST]) -> set[Value]:
             if not (isinstance(position, str) or (isinstance(position, int) and position >= 0)):
                 found.add(value)
     return found
+
+
+def spell_items(graph: Graph, fetch: ast.expr) -> None:
+    """Write out `*nodes` and `list(nodes.values())` in a fetch, item by item."""
+    index = graph.index
+    for node in walk(fetch):
+        match node:
+            case ast.Starred(inner) if isinstance(index.parents[node], ast.List):
+                pattern = "{}"
+            case ast.Call(ast.Name("list"), [inner], []):
+                pattern = "[{}]"
+            case _:
+                continue
+        is_dict = names.method_name(inner) == "values"
+        holder = names.receiver(inner) if is_dict else inner  # type: ignore[arg-type]
+        group = find(graph, holder) if moves.is_simple(holder) else None
+        if group and group.kind is Kind.GROUP and group.items and (group.container == "dict") == is_dict:
+            labels = group.items if is_dict else range(len(group.items))
+            if is_dict or group.container in ("list", "tuple"):
+                items = ", ".join(f"{index.code(holder)}[{label!r}]" for label in labels)
+                moves.replace(index, node, pattern.format(items))

@@ -136,6 +136,9 @@ class Planner:
     def _key(self, node: ast.expr, keys: dict[ast.AST, Value]) -> list[Value]:
         """The values that a feed key may be. `keys` gets the part of it that is known."""
         part: ast.expr = node
+        is_name = isinstance(node, ast.Attribute) and node.attr == "name" and not self.index.key(node)
+        if is_name and (named := self.value(node.value)) and named.kind is Kind.FED:  # type: ignore[attr-defined]
+            moves.replace(self.index, node, self.index.code(node.value))  # type: ignore[attr-defined]
         if isinstance(node, (ast.List, ast.Tuple)) and all(items := [self.value(item) for item in node.elts]):
             self.graph.resolved[node] = listing(Kind.GROUP, node, items)  # type: ignore[arg-type]
         while not (value := self.value(part)) and isinstance(part, ast.Subscript):
@@ -160,6 +163,7 @@ class Planner:
 
     def plan(self, run: Run) -> Call:
         call = Call(run)
+        branches.spell_items(self.graph, run.fetch)
         branches.split_fetch(self.graph, run.call, run.fetch)
         fed = {key: self._key(key, call.keys) for key in run.feed.keys}
         for key, value in call.keys.items():

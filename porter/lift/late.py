@@ -150,6 +150,11 @@ class Walker:
         for node in walk(statement):
             if isinstance(node, ast.Subscript) and (value := find(graph, node)) and value.kind is Kind.OBJECT:
                 moves.replace(index, node, variables.spell(graph, value, node))
+            if isinstance(node, ast.Attribute) and node.attr == "initializer":
+                owner = find(graph, node.value)
+                if owner and owner.kind is Kind.VARIABLE and owner.form == "tensor":
+                    text = f"{index.tf(node)}.variables_initializer([{index.code(node.value)}])"
+                    moves.replace(index, node, text)
         listings.look_up(graph, statement)
         if any(value.positions for value in graph.values.values()):
             pairs.loop_over_variables(graph, index.statement(statement))
@@ -243,6 +248,8 @@ class Walker:
         ):
             branches.extend_anew(index, statement, self.sessions.parts)
             raise Refusal(statement, f"{shown(statement)}, which changes what is fetched from run to run")
+        for store in index.stores(index.key(getattr(statement, "targets", [None])[0])):
+            branches.extend_anew(index, index.statement(store), self.sessions.parts)
         branches.split_choice(self.graph, statement, found)
         branches.name_apart(self.graph, statement)
         self._fetch_directly(statement, found)

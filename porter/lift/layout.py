@@ -213,6 +213,11 @@ class Layout:
                 wish += f"_with_{self._joined(others[-1:])}"
             elif any(other.name == wish and other.home is entry.home for other in self.entries) and updates:
                 wish += "_only"
+            inner = (a for a in index.ancestors(entry.site) if a is not entry.home)
+            if not isinstance(entry.home, ast.ClassDef) and any(
+                (scope, wish) in index.uses and index.is_inside(scope, entry.home) for scope in inner
+            ):
+                wish = f"run_{wish}"  # a local would hide it
             is_free = (entry.home, wish) in [v.key for v in updates] and not any(
                 e.name == wish for e in self.entries
             )

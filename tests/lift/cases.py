@@ -38,6 +38,51 @@ train = tf.train.GradientDescentOptimizer(0.1).minimize(loss, var_list={})
 FED_INSIDE = "sess.run(train, {x: data, h: [[1.0], [2.0]]})\nprint(sess.run([v, w]))\n"
 CHOICES = TRAIN + "ops = {'slow': train, 'fast': tf.train.MomentumOptimizer(0.2, 0.9).minimize(loss)}\n"
 KEPT = {
+    "an update or nothing": TRAIN + SESSION + "def epoch(training):\n"
+    "    op = train if training else tf.no_op()\n"
+    "    return sess.run([loss, op], {x: data})[0]\n"
+    "for i in range(2):\n"
+    "    print(epoch(True), epoch(False))\n",
+    "a list of fetches is added to": TRAIN + SESSION + "for i in range(3):\n"
+    "    f = [loss]\n"
+    "    if i % 2:\n"
+    "        f += [train]\n"
+    "    print(sess.run(f, {x: data})[0])\n",
+    "fetches after a star": TRAIN
+    + "parts = [loss, loss * 2]\n"
+    + SESSION
+    + "print(sess.run([train, *parts], {x: data})[1])\n",
+    "the values of a dict are fetched": TRAIN
+    + "d = {'a': loss, 'b': loss * 2}\n"
+    + SESSION
+    + "print(sess.run([train] + list(d.values()), {x: data})[1])\n"
+    "for k, v in d.items():\n"
+    "    print(k, sess.run(v, {x: data}))\n",
+    "a placeholder's name as a key": TRAIN + "class M:\n"
+    "    def __init__(self):\n"
+    "        self.loss, self.train = loss, train\n"
+    "    def step(self, session, d, forward_only):\n"
+    "        input_feed = {}\n"
+    "        input_feed[x.name] = d\n"
+    "        if not forward_only:\n"
+    "            output_feed = [self.train, self.loss]\n"
+    "        else:\n"
+    "            output_feed = [self.loss]\n"
+    "        outputs = session.run(output_feed, input_feed)\n"
+    "        if not forward_only:\n"
+    "            return outputs[1]\n"
+    "        return outputs[0]\n"
+    "m = M()\n" + SESSION + "for i in range(2):\n"
+    "    print(m.step(sess, data, False), m.step(sess, data, True))\n",
+    "one variable's initializer": "with tf.Session():\n    w.initializer.run()\n    print(w.eval())\n",
+    "methods that are named like a tensor's": "class M:\n"
+    "    def __init__(self):\n"
+    "        self.y = tf.square(x)\n"
+    "    def eval(self, sess):\n"
+    "        return self.y.eval({x: data}, sess)\n"
+    "    def run(self, sess):\n"
+    "        return sess.run(self.y, {x: data})\n"
+    "m = M()\n" + SESSION + "print(m.eval(sess), m.run(sess))\n",
     "the area under a curve": "p = tf.sigmoid(tf.matmul(x, w))\n"
     "a, u = tf.metrics.auc([1, 0], p[:, 0], num_thresholds=20)\n" + SESSION + "for d in (data, data[::-1]):\n"
     "    sess.run(tf.local_variables_initializer())\n"
@@ -356,6 +401,11 @@ KEPT |= {
 }
 
 REFUSED = {
+    "not on the same variables": "v = tf.Variable(1.0)\n"
+    + TRAIN
+    + SESSION
+    + STEP
+    + "sess.run(w.initializer)\n",
     "`op`, which names one of two things": TRAIN
     + "t2 = tf.train.AdamOptimizer(0.1).minimize(loss)\n"
     + SESSION
