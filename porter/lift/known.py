@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import ast
 import json
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
-from porter.lift.index import Index, Key
+from porter.lift.index import Index, Key, defaults
 from porter.lift.model import Graph, Kind, Value
 from porter.lift.origins import changes_in_place, origin, origins, record_fields, unowned_stores
 
@@ -185,6 +186,8 @@ class _Evaluator:
                 return format(value(inner), value(spec) if spec else "")
             case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
                 return self._comprehension(item, loop)
+            case ast.Call() if helper := index.callee(node):
+                return self._result(node, helper)
             case ast.Call(function, args, keywords):
                 return self._call(function, args, keywords)
             case ast.Lambda():
@@ -237,12 +240,28 @@ class _Evaluator:
             self.bound = outer
         return found
 
+    def _result(self, call: ast.Call, helper: ast.FunctionDef) -> int | float | str:
+        """The number or text that a function of one `return` gives."""
+        given, outer = self.index.bind(call, helper), self.bound
+        match helper.body[bool(ast.get_docstring(helper)) :]:
+            case [ast.Return(ast.expr() as result)] if given is not None and not helper.decorator_list:
+                passed = {(helper, name): self.value(v) for name, v in (defaults(helper) | given).items()}
+                self.bound = outer | passed  # type: ignore[assignment]
+                try:
+                    if isinstance(found := self.value(result), (int, float, str)):
+                        return found
+                finally:
+                    self.bound = outer
+        raise _Unknown
+
     def _call(self, function: ast.expr, args: list[ast.expr], keywords: list[ast.keyword]) -> Any:
         index = self.index
         if "nitializer" in index.api(function) or "egularizer" in index.api(function):
             return Thing(is_true=True)
         if index.imported(function) == "builtins.map" and index.imported(args[0]) == "builtins.int":
             return list(map(int, *map(self.value, args[1:])))
+        if index.imported(function) in ("math.ceil", "math.floor") and not keywords:
+            return getattr(math, index.imported(function).removeprefix("math."))(*map(self.value, args))
         if index.imported(function) == "json.loads" and len(args) == 1 and not keywords:
             return json.loads(self.value(args[0]))
         if index.imported(function) == "builtins.dict" and not args and all(item.arg for item in keywords):

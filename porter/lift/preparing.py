@@ -10,7 +10,7 @@ from porter.lift.errors import Refusal, Restart, shown
 from porter.lift.index import Index, is_load
 from porter.lift.known import known
 from porter.lift.model import Graph
-from porter.lift.origins import made_by, origin, reaching
+from porter.lift.origins import assigned, made_by, origin, reaching
 from porter.lift.text import walk
 
 _CELL = "nn.rnn_cell."
@@ -326,8 +326,22 @@ def _respell_methods(graph: Graph) -> None:
             and index.source_of[maker] is source
         ):
             source.replace(call.func, index.code(maker))
+    for grown in index.all(ast.AugAssign):
+        _append_one(index, grown)
     for loop in index.all(ast.For):
         _feed_state_whole(index, loop)
+
+
+def _append_one(index: Index, statement: ast.AugAssign) -> None:
+    """`outputs += [h]` is `outputs.append(h)`, where the name holds nothing but lists."""
+    match statement:
+        case ast.AugAssign(ast.Name() as target, ast.Add(), ast.List([item])):
+            key, source = index.key(target), index.source_of[statement]
+            others = [s for s in index.stores(key) if not isinstance(index.parents[s], ast.AugAssign)]
+            is_list = others and all(isinstance(assigned(index, store), ast.List) for store in others)
+            is_graph = any(map(index.api, walk(index.parents[statement])))
+            if is_list and is_graph and not isinstance(item, ast.Starred) and not source.is_edited:
+                source.replace(statement, f"{target.id}.append({index.code(item)})")
 
 
 def _idle_feed(index: Index, call: ast.Call) -> ast.AST | None:

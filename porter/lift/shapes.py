@@ -512,6 +512,8 @@ class Shapes:
                 if tensor := shape_read(whole):
                     return self.shape(tensor, frame).size(axis)
                 return Shape(self.sizes(whole, frame)).size(axis)
+            case ast.Call() if type(result := self.constant(node, frame)) is int:
+                return number(result)
         return None
 
     def sizes(self, node: ast.AST | None, frame: Frame) -> list[Size | None] | None:

@@ -80,6 +80,16 @@ LAYERS = {
     "an attribute that is read before a method changes it": "class Net:\n    def __init__(self):\n"
     "        self.out = x\n    def grow(self):\n        self.out = tf.layers.dense(self.out, 2)\n"
     "        return self.out\nnet = Net()\ny = net.out + net.grow()\n",
+    "a list that grows by addition": "u = tf.get_variable('u', [2, 2])\nh, outputs = x, []\n"
+    "for row in tf.unstack(image[:, 0], axis=1):\n    h = tf.tanh(h @ u + row)\n    outputs += [h]\n"
+    "y = tf.layers.dense(tf.stack(outputs, 1), 2)\n",
+    "sizes that a helper works out": "import math\ndef part(n, by=2):\n"
+    "    return int(math.ceil(float(n) / by))\n"
+    "y = tf.layers.dense(tf.reshape(image, [-1, part(3), part(15, 4)]), 2)\n",
+    "a helper that hands its tensor on": "def inner(h):\n    return h * h\n"
+    "def outer(h):\n    return inner(h) + 1\nh = x @ w\ny = outer(h)\n",
+    "a size from a helper that has an effect": "sizes = [4, 2]\ndef size():\n    return sizes.pop()\n"
+    "h = tf.reshape(x, [-1, size()])\ny = tf.layers.dense(h, 2)\n",
     "a dtype that has a name": "real = tf.float32\n"
     "y = x * tf.get_variable('u', [2], real) + tf.get_variable('t', [2], 'float')\n",
     "dilations": "h = tf.layers.conv2d(image, 3, 2, padding='same', dilation_rate=2)\n"
