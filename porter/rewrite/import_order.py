@@ -9,7 +9,7 @@ import sys
 
 from porter.rewrite.context import Rewrite
 
-_IMPORT = re.compile(r"(?:import|from) (\.*)([\w.]*)")
+_IMPORT = re.compile(r"(?:import|from)\s+(?=[\w.])(\.*)([\w.]*)")
 Key = tuple[int, bool, str]  # an import's section, whether it has `from`, and its module
 
 

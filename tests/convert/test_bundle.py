@@ -134,3 +134,12 @@ def test_a_library_for_files_is_required_only_by_a_port_that_uses_them(tree):
     tree({"plain.py": code + "model.summary()\n", "saving.py": code + "model.save_weights('w.h5')\n"})
     assert porter.convert("plain.py", "torch", write=False).requirements == ["numpy", "torch>=2.13"]
     assert "h5py" in porter.convert("saving.py", "torch", write=False).requirements
+
+
+@pytest.mark.parametrize(
+    "line", ["import  os", "import\tos", "from . import a", "from os import (\n    sep)"]
+)
+def test_imports_in_any_spelling_keep_their_text(line):
+    port = porter.convert_source(f"{line}\nimport tensorflow as tf\nprint(tf.ones(2))\n", "torch")
+    assert f"{line}\n" in port.code and "\nimport torch\n" in f"\n{port.code}"
+    compile(port.code, "main.py", "exec")
