@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import porter
 from porter.bundle.catalog import catalog_for
 from porter.bundle.trimming import Selection
