@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import porter
 from tests import live
 
 PROGRAMS = sorted((Path(__file__).parents[1] / "programs" / "graph").glob("*.py"))
@@ -42,3 +43,27 @@ def test_tensorflow_prints_what_is_recorded():
     assert result.returncode == 0, result.stderr
     for output, program in zip(result.stdout.split("\f")[:-1], PROGRAMS, strict=True):
         assert_prints_expected(output, program)
+
+
+EPOCHS = """
+import tensorflow.compat.v1 as tf
+tf.disable_v2_behavior()
+ids = tf.data.Dataset.from_tensor_slices([0, 1]).batch(1).make_one_shot_iterator().get_next()
+table = tf.Variable([1.0, 2.0])
+train = tf.train.AdamOptimizer().minimize(tf.reduce_sum({}))
+sess = tf.Session()
+sess.run(tf.global_variables_initializer())
+try:
+    while True:
+        sess.run(train)
+except tf.errors.OutOfRangeError:
+    pass
+"""
+
+
+@pytest.mark.parametrize("lift", [False, True])
+@pytest.mark.parametrize(
+    ("loss", "noted"), [("tf.gather(table, ids)", True), ("table * tf.to_float(ids)", False)]
+)
+def test_a_decay_that_an_aborted_run_may_make_is_noted(loss, noted, lift):
+    assert ("may still decay" in porter.convert_source(EPOCHS.format(loss), "torch", lift=lift).code) == noted
