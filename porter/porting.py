@@ -213,7 +213,9 @@ class _Porter:
             return [], []
         from porter.lift.programs import lifted_ports
 
-        def port(project: Project, eager: list[SourceFile], mode: Dialect, table: Table = self.table) -> list[FilePort]:
+        def port(
+            project: Project, eager: list[SourceFile], mode: Dialect, table: Table = self.table
+        ) -> list[FilePort]:
             facts = analyse(project, eager, table, mode, self.target)
             program = Program(facts, self.target, self.support_package, self.compiles)
             return [rewrite_file(program, file) for file in eager]
