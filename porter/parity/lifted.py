@@ -11,6 +11,7 @@ from porter.parity.alignment import Alignment, Slot
 from porter.parity.statements import Statement
 
 LEAST_SHARED = 0.6  # of an edited port's lines, for the source map to apply to it
+_STATIC_SIZE = re.compile(r"get_shape\(|\.shape\b")
 
 
 def _stem(name: str) -> str:
@@ -24,6 +25,15 @@ def _is_copy(function: str, original: str) -> bool:
     if owner and first_owner:
         return name == first and first_owner in owner
     return bool(first) and bool(re.fullmatch(rf"{re.escape(first)}_\d+", name))
+
+
+def _times_written_out(copies: dict[Statement, list[Statement]], moved: set[Statement]) -> dict[str, int]:
+    """For each of the source's functions, the most copies of a statement that stand outside it."""
+    most: dict[str, int] = defaultdict(int)
+    for original, found in copies.items():
+        outside = sum(s not in moved and s.function != original.function for s in found)
+        most[original.function] = max(most[original.function], outside)
+    return most
 
 
 def align(
@@ -42,6 +52,7 @@ def align(
     for statement in port:
         if original := by_line.get(source_line(statement.line) or 0):
             copies[original].append(statement)
+    calls = _times_written_out(copies, alignment.moved)
     for original, found in copies.items():
         alignment.moved -= {s for s in found if _is_copy(s.function, original.function) and len(found) > 1}
         for name in original.names:
@@ -49,7 +60,13 @@ def align(
             places += [
                 (s, n) for s in found for n in s.names if name not in s.names and _stem(n) == _stem(name)
             ]
-            if places and (name != "return" or places[0][0] not in alignment.moved):
+            # Copies of a size that became a number are gone, so the rest cannot be counted off.
+            is_partial = len(places) < calls[original.function] and not alignment.moved & set(found)
+            if (
+                places
+                and not (is_partial and _STATIC_SIZE.search(original.text))
+                and (name != "return" or places[0][0] not in alignment.moved)
+            ):
                 alignment.slots.append(Slot(original, places[-1][0], name, tuple(places)))
         stayed = [s for s in found if s not in alignment.moved and bool(s.names) == bool(original.names)]
         averaging = [s for s in found if s not in alignment.moved and s.action == "update"]  # makes variables
