@@ -36,6 +36,12 @@ def _times_written_out(copies: dict[Statement, list[Statement]], moved: set[Stat
     return most
 
 
+def _renews_its_name(statement: Statement) -> bool:
+    """Whether it has the form `x = f(x)`."""
+    value = statement.text.partition("=")[2]
+    return len(statement.names) == 1 and statement.names[0] in re.findall(r"[\w.]+", value)
+
+
 def align(
     alignment: Alignment,
     source: list[Statement],
@@ -60,6 +66,11 @@ def align(
             places += [
                 (s, n) for s in found for n in s.names if name not in s.names and _stem(n) == _stem(name)
             ]
+            if _renews_its_name(original):  # a parameter, which a copy may know by its argument's name
+                known = {s for s, _ in places}
+                places += [
+                    (s, s.names[0]) for s in found if s in alignment.moved - known and _renews_its_name(s)
+                ]
             # Copies of a size that became a number are gone, so the rest cannot be counted off.
             is_partial = len(places) < calls[original.function] and not alignment.moved & set(found)
             if (
