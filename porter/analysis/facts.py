@@ -131,6 +131,12 @@ class Facts:
         while node in self.parents:
             yield (node := self.parents[node])
 
+    def block_of(self, node: ast.AST) -> list[ast.stmt]:
+        """The run of statements that a statement, or the one around an expression, stands in."""
+        statement = next(outer for outer in (node, *self.ancestors(node)) if isinstance(outer, ast.stmt))
+        fields = ast.iter_fields(self.parents[statement])
+        return next(block for _, block in fields if isinstance(block, list) and statement in block)
+
     def scope_of(self, node: ast.AST) -> Scope:
         return next(self.scopes[outer] for outer in self.ancestors(node) if outer in self.scopes)
 

@@ -39,7 +39,7 @@ def as_classes(facts: Facts) -> Classes:
     by_block: dict[int, tuple[list[ast.stmt], list[ast.Call]]] = {}
     for node in facts.references:
         if (call := facts.call_of(node)) and makes_model(facts, call):
-            block = _block_of(facts, call)
+            block = facts.block_of(call)
             by_block.setdefault(id(block), (block, []))[1].append(call)
     found, sources, blocks = Classes(), dict[Path, Source](), []
     taken = {name for m in facts.modules.values() for s in m.walk() for name in s.bound}
@@ -72,12 +72,6 @@ def note(facts: Facts, call: ast.Call, construct: str) -> Mark:
     return Mark(
         facts.scope_of(call).file.path, call.lineno, call.col_offset + 1, "note", "tf.keras.Model", message
     )
-
-
-def _block_of(facts: Facts, node: ast.AST) -> list[ast.stmt]:
-    statement = next(outer for outer in facts.ancestors(node) if isinstance(outer, ast.stmt))
-    fields = ast.iter_fields(facts.parents[statement])
-    return next(block for _, block in fields if isinstance(block, list) and statement in block)
 
 
 def _planned(

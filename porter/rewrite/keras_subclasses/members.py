@@ -67,11 +67,6 @@ def _is_mean(survey: Survey, call: ast.Call) -> bool:
     return kind_of(survey.program, call) == _MEAN and not (call.args or call.keywords)
 
 
-def block_of(survey: Survey, statement: ast.stmt) -> list[ast.stmt]:
-    fields = ast.iter_fields(survey.facts.parents[statement])
-    return next(block for _, block in fields if isinstance(block, list) and statement in block)
-
-
 def read_member(survey: Survey, member: Member) -> None:
     """Fill in a member's uses and modules, or raise an Obstacle. The slow run on shapes comes last."""
     program = survey.program
@@ -110,7 +105,7 @@ def _listed_layers(survey: Survey, member: Member) -> list[ast.expr]:
     listed = given.get("layers", ast.List([]))
     if set(given) - {"layers"} or not isinstance(listed, (ast.List, ast.Tuple)):
         raise Obstacle(f"the arguments of {quoted(member.call)}")
-    layers, block = list(listed.elts), block_of(survey, member.statement)
+    layers, block = list(listed.elts), survey.facts.block_of(member.statement)
     for statement in block[block.index(member.statement) + 1 :]:
         match statement:
             case ast.Expr(

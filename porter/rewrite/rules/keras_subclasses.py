@@ -10,7 +10,7 @@ from porter.analysis.kinds import is_number
 from porter.rewrite.code import call, literal, method, substitute
 from porter.rewrite.context import Rewrite, SupportReference
 from porter.rewrite.keras_subclasses.inputs import layer_input, member_input
-from porter.rewrite.keras_subclasses.members import WEIGHT_NAMES, Member, block_of
+from porter.rewrite.keras_subclasses.members import WEIGHT_NAMES, Member
 from porter.rewrite.keras_subclasses.modes import Switch
 from porter.rewrite.keras_subclasses.plan import Plan, plan_subclasses
 from porter.rewrite.native_layers.modules import NativeLayer, filling, placed
@@ -62,7 +62,7 @@ def _end_of_run(plan: Plan, member: Member) -> ast.stmt:
     making: set[ast.AST] = {_making(other) for other in plan.members if other.layers}
     adding = {statement for other in plan.members for statement in other.additions}
     last = _making(member)
-    block = block_of(plan.survey, last)
+    block = plan.survey.facts.block_of(last)
     for statement in block[block.index(last) + 1 :]:
         if not (isinstance(statement, ast.Assign) or statement in making or statement in adding):
             break

@@ -116,9 +116,7 @@ def _step_at(program: Program, applying: ast.AST | None) -> _Step | None:
         return None
     assert isinstance(applying, ast.stmt)
     facts, (optimizer, gradients, sources) = program.facts, parts
-    block = next(
-        b for _, b in ast.iter_fields(facts.parents[applying]) if isinstance(b, list) and applying in b
-    )
+    block = facts.block_of(applying)
     earlier, taken, limit = block[: block.index(applying)], [applying], None
     names: list[ast.Name] = []
     while isinstance(gradients, ast.Name):

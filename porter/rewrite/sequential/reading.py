@@ -82,7 +82,7 @@ def read_model(program: Program, call: ast.Call) -> Model:
     if listed is not None and not isinstance(listed, (ast.List, ast.Tuple)):
         raise Obstacle(f"the list {quoted(listed)}, which is not written out")
     model = Model(call, statement, listed)  # type: ignore[arg-type]
-    layers = [*((code, None) for code in getattr(listed, "elts", ())), *_added(program, statement)]
+    layers = [*((code, None) for code in getattr(listed, "elts", ())), *_added(program, model.statement)]
     model.entries = [Entry(code, kind_of(program, code), added_by) for code, added_by in layers]
     for entry in model.layers:
         if entry.kind in _HOLD_LAYERS:  # the loop that initialises would reach them
@@ -97,10 +97,9 @@ def read_model(program: Program, call: ast.Call) -> Model:
     return model
 
 
-def _added(program: Program, statement: ast.AST) -> list[tuple[ast.expr, ast.stmt]]:
+def _added(program: Program, statement: ast.stmt) -> list[tuple[ast.expr, ast.stmt]]:
     """The layers of the `add` calls that follow in a row."""
-    fields = ast.iter_fields(program.facts.parents[statement])
-    block = next(block for _, block in fields if isinstance(block, list) and statement in block)
+    block = program.facts.block_of(statement)
     owner = [ast.unparse(target) for target in getattr(statement, "targets", ())]
     found: list[tuple[ast.expr, ast.stmt]] = []
     for later in block[block.index(statement) + 1 :]:
